@@ -1,0 +1,39 @@
+# kiln_sources(<target> <folder>...) adds the .cpp files directly in each folder.
+#
+# With CMAKE_UNITY_BUILD, which CI uses for clang-tidy and the sanitizers, each folder is one translation unit, so
+# file-local names must be unique within a folder. Files named *_simd.cpp include themselves once per CPU target
+# and always compile alone.
+function(kiln_sources target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    foreach(folder IN LISTS ARGN)
+        file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+        target_sources(${target} PRIVATE ${sources})
+        list(FILTER sources EXCLUDE REGEX "_simd\\.cpp$")
+        cmake_path(ABSOLUTE_PATH folder OUTPUT_VARIABLE name)
+        cmake_path(RELATIVE_PATH name BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+        string(MAKE_C_IDENTIFIER "${name}" group)
+        set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+endfunction()
+
+# kiln_subfolders(<variable> <folder>) lists the folder and every folder below it.
+function(kiln_subfolders variable folder)
+    cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    list(TRANSFORM sources REPLACE "/[^/]*$" "")
+    list(REMOVE_DUPLICATES sources)
+    set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
+# kiln_layer(<name> FOLDERS <folder>... [USES <layer>...] [PUBLIC <library>...] [PRIVATE <library>...])
+# declares kiln::<name>, one row of the layer table in docs/architecture.md.
+function(kiln_layer name)
+    cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "FOLDERS;USES;PUBLIC;PRIVATE")
+    add_library(kiln_${name} STATIC)
+    add_library(kiln::${name} ALIAS kiln_${name})
+    kiln_sources(kiln_${name} ${layer_FOLDERS})
+    list(TRANSFORM layer_USES PREPEND kiln::)
+    target_include_directories(kiln_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+    target_compile_features(kiln_${name} PUBLIC cxx_std_20)
+    target_link_libraries(kiln_${name} PUBLIC ${layer_USES} ${layer_PUBLIC} PRIVATE ${layer_PRIVATE})
+endfunction()

@@ -1,0 +1,13 @@
+kiln_layer(base FOLDERS base
+    PUBLIC fmt::fmt
+    PRIVATE nlohmann_json::nlohmann_json PkgConfig::xxhash TBB::tbb Threads::Threads PkgConfig::utf8proc)
+
+kiln_subfolders(image_folders image)
+kiln_layer(image FOLDERS ${image_folders} USES base
+    PRIVATE PkgConfig::stb PkgConfig::zstd TIFF::TIFF ZLIB::ZLIB)
+
+kiln_layer(scene FOLDERS scene USES base image PUBLIC glm::glm)
+
+kiln_layer(pack FOLDERS pack)
+
+kiln_layer(pack_io FOLDERS pack/io USES base pack PRIVATE meshoptimizer::meshoptimizer PkgConfig::zstd)

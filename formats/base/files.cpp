@@ -1,0 +1,123 @@
+#include "formats/base/files.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <filesystem>
+#include <system_error>
+
+#include "formats/base/diagnostics.h"
+#include "formats/base/input_limits.h"
+#include "formats/base/paths.h"
+
+namespace kiln {
+namespace {
+
+// Below this, copying is cheaper than setting up and tearing down a mapping.
+constexpr std::size_t smallest_mapped_file = std::size_t{256} * 1024;
+
+std::string system_reason() {
+    return std::generic_category().message(errno);
+}
+
+[[noreturn]] void fail_to_read(const std::string& path, const std::string& reason) {
+    fail({path}, "cannot-read", "cannot read the file: {}", reason);
+}
+
+Blob map_whole(int descriptor, std::size_t size, const std::string& path) {
+    void* address = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    if (address == MAP_FAILED) fail_to_read(path, system_reason());
+    std::shared_ptr<void> mapping(address, [size](void* start) { munmap(start, size); });
+    return {std::move(mapping), {static_cast<const std::uint8_t*>(address), size}};
+}
+
+Blob copy_whole(int descriptor, std::size_t size, const std::string& path) {
+    Bytes bytes(size);
+    std::size_t filled = 0;
+    while (filled < size) {
+        const ssize_t got = read(descriptor, bytes.data() + filled, size - filled);
+        if (got == 0) break;
+        if (got < 0 && errno != EINTR) fail_to_read(path, system_reason());
+        if (got > 0) filled += static_cast<std::size_t>(got);
+    }
+    bytes.resize(filled);
+    return Blob::own(std::move(bytes));
+}
+
+}  // namespace
+
+Blob read_file(const std::string& path) {
+    // Without O_NONBLOCK, opening a named pipe would wait for a writer.
+    const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) fail_to_read(path, system_reason());
+    const auto close_descriptor = [](const int* open_one) { close(*open_one); };
+    const std::unique_ptr<const int, decltype(close_descriptor)> closer(&descriptor, close_descriptor);
+
+    struct stat status{};
+    if (fstat(descriptor, &status) != 0) fail_to_read(path, system_reason());
+    if (!S_ISREG(status.st_mode)) fail_to_read(path, S_ISDIR(status.st_mode) ? "it is a folder" : "not a regular file");
+    const auto size = static_cast<std::size_t>(status.st_size);
+    check_limit(Limit::file_size, size, {path});
+    return size >= smallest_mapped_file ? map_whole(descriptor, size, path) : copy_whole(descriptor, size, path);
+}
+
+void create_folders(const std::string& folder) {
+    std::error_code error;
+    std::filesystem::create_directories(folder, error);
+    if (error) fail({folder}, "cannot-write", "cannot make the folder: {}", error.message());
+}
+
+OutputFile::OutputFile(std::string path) : path_(std::move(path)), target_(path_) {
+    struct stat status{};
+    const bool exists = stat(path_.c_str(), &status) == 0;
+    if (exists && !S_ISREG(status.st_mode)) {
+        descriptor_ = open(path_.c_str(), O_WRONLY | O_CLOEXEC);
+    } else {
+        std::error_code error;
+        if (exists) target_ = std::filesystem::canonical(path_, error).native();
+        if (error) target_ = path_;
+        if (!exists) create_folders(parent_folder(path_));
+        static std::atomic<unsigned> serial = 0;
+        do {
+            temporary_ = join_path(parent_folder(target_), fmt::format(".kiln-{}-{}.tmp", getpid(), serial++));
+            descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        } while (descriptor_ < 0 && errno == EEXIST);
+    }
+    if (descriptor_ < 0) fail_to_write();
+}
+
+OutputFile::~OutputFile() {
+    if (descriptor_ >= 0) close(descriptor_);
+    if (!temporary_.empty()) unlink(temporary_.c_str());
+}
+
+void OutputFile::write(ByteSpan bytes) {
+    while (!bytes.empty()) {
+        const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+        if (written < 0 && errno != EINTR) fail_to_write();
+        if (written > 0) bytes = bytes.subspan(static_cast<std::size_t>(written));
+    }
+}
+
+void OutputFile::commit() {
+    if (temporary_.empty()) return;
+    if (fdatasync(descriptor_) != 0 || rename(temporary_.c_str(), target_.c_str()) != 0) fail_to_write();
+    temporary_.clear();
+}
+
+void OutputFile::fail_to_write() const {
+    const std::string reason = system_reason();
+    fail({path_}, "cannot-write", "cannot write the file: {}", reason);
+}
+
+void write_file(const std::string& path, ByteSpan bytes) {
+    OutputFile file(path);
+    file.write(bytes);
+    file.commit();
+}
+
+}  // namespace kiln

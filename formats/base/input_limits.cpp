@@ -1,0 +1,42 @@
+#include "formats/base/input_limits.h"
+
+#include <array>
+
+namespace kiln {
+namespace {
+
+constexpr std::uint64_t gibibyte = std::uint64_t{1} << 30;
+
+std::array<LimitEntry, 8> limits = {{
+    {"file-size", "bytes in one file", 4 * gibibyte},
+    {"inflated-size", "bytes unpacked from one compressed file", gibibyte},
+    {"pixels", "pixels in one image", std::uint64_t{16384} * 16384},
+    {"triangles", "triangles in one model, counting each instance", 100'000'000},
+    {"joints", "joints in one model", 16'384},
+    {"frames", "frames in one clip", 1'000'000},
+    {"nesting", "levels of nesting", 256},
+    {"instances", "nodes and instances in one model", 1'000'000},
+}};
+
+}  // namespace
+
+std::span<const LimitEntry> limit_table() {
+    return limits;
+}
+
+std::uint64_t limit(Limit which) {
+    return limits[static_cast<std::size_t>(which)].value;
+}
+
+void set_limit(Limit which, std::uint64_t value) {
+    limits[static_cast<std::size_t>(which)].value = value;
+}
+
+void check_limit(Limit which, std::uint64_t amount, const Location& location) {
+    const LimitEntry& entry = limits[static_cast<std::size_t>(which)];
+    if (amount <= entry.value) return;
+    fail(location, "past-limit", "{} {} is past the limit of {}; if the file is sound, raise it with --limit {}=N",
+         amount, entry.unit, entry.value, entry.name);
+}
+
+}  // namespace kiln

@@ -1,0 +1,67 @@
+#include "formats/base/paths.h"
+
+#include <filesystem>
+#include <vector>
+
+#include "formats/base/strings.h"
+
+namespace kiln {
+
+std::string normal_path(std::string_view path) {
+    const bool absolute = path.starts_with('/');
+    std::vector<std::string_view> parts;
+    for (const std::string_view part : split(path, '/')) {
+        if (part.empty() || part == ".") continue;
+        if (part == ".." && !parts.empty() && parts.back() != "..") {
+            parts.pop_back();
+        } else if (part != ".." || !absolute) {
+            parts.push_back(part);
+        }
+    }
+    std::string normal;
+    for (const std::string_view part : parts) {
+        if (absolute || !normal.empty()) normal += '/';
+        normal += part;
+    }
+    if (normal.empty()) normal.push_back(absolute ? '/' : '.');
+    return normal;
+}
+
+std::string join_path(std::string_view folder, std::string_view path) {
+    if (folder.empty() || path.starts_with('/')) return normal_path(path);
+    return normal_path(std::string(folder).append("/").append(path));
+}
+
+std::string parent_folder(std::string_view path) {
+    return join_path(path, "..");
+}
+
+std::string_view file_name(std::string_view path) {
+    return path.substr(path.rfind('/') + 1);
+}
+
+std::string_view file_stem(std::string_view path) {
+    return file_name(without_extension(path));
+}
+
+std::string_view without_extension(std::string_view path) {
+    const std::string_view name = file_name(path);
+    const std::size_t dot = name.rfind('.');
+    if (dot == std::string_view::npos || dot == 0 || name == "..") return path;
+    return path.substr(0, path.size() - name.size() + dot);
+}
+
+std::string file_extension(std::string_view path) {
+    return to_lower(path.substr(without_extension(path).size()));
+}
+
+std::string absolute_path(std::string_view path) {
+    if (path.starts_with('/')) return normal_path(path);
+    return join_path(std::filesystem::current_path().native(), path);
+}
+
+std::string relative_path(std::string_view path, std::string_view folder) {
+    return std::filesystem::path(absolute_path(path)).lexically_relative(absolute_path(folder)).native();
+}
+
+}  // namespace kiln

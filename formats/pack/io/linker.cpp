@@ -1,0 +1,119 @@
+#include "formats/pack/io/linker.h"
+
+#include <algorithm>
+
+#include "formats/base/byte_writer.h"
+#include "formats/base/files.h"
+#include "formats/base/hash.h"
+#include "formats/base/parallel.h"
+
+namespace kiln::pack {
+namespace {
+
+void add_references_and_sort(NamedAsset& asset) {
+    std::string names;
+    for (const std::string& name : asset.references) names.append(name).push_back('\0');
+    if (const std::size_t size = names.size(); size != 0) {
+        asset.data.chunks.push_back({.kind = references_chunk, .size = size, .stored = Blob::own(std::move(names))});
+    }
+    std::ranges::sort(asset.data.chunks, {}, [](const ChunkData& chunk) { return std::pair(chunk.kind, chunk.index); });
+}
+
+// Gives each chunk its offset, appending those not seen before to the pack. Returns the size of the file.
+std::uint64_t place_chunks(std::span<ChunkEntry> entries, std::span<const Blob> contents, std::uint64_t end,
+                           LinkedPack& pack) {
+    static constexpr std::array<std::uint8_t, chunk_alignment> zeros{};
+    std::map<std::uint64_t, std::size_t> first_with_hash;
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        const std::size_t first = first_with_hash.try_emplace(entries[i].hash, i).first->second;
+        if (first != i && contents[first].text() == contents[i].text()) {
+            entries[i].offset = entries[first].offset;
+            continue;
+        }
+        const std::size_t padding = (chunk_alignment - end % chunk_alignment) % chunk_alignment;
+        pack.pieces.emplace_back(nullptr, std::span(zeros).first(padding));
+        pack.pieces.push_back(contents[i]);
+        entries[i].offset = end + padding;
+        end = entries[i].offset + contents[i].size();
+    }
+    return end;
+}
+
+}  // namespace
+
+LinkedPack link(std::vector<NamedAsset> assets) {
+    std::ranges::sort(assets, {}, &NamedAsset::name);
+    assert(std::ranges::adjacent_find(assets, {}, &NamedAsset::name) == assets.end());
+    std::vector<AssetEntry> asset_entries;
+    std::vector<ChunkEntry> chunk_entries;
+    std::vector<Blob> contents;
+    std::string names;
+    for (NamedAsset& asset : assets) {
+        add_references_and_sort(asset);
+        const std::size_t first_chunk = chunk_entries.size();
+        for (const ChunkData& chunk : asset.data.chunks) {
+            chunk_entries.push_back({.kind = chunk.kind,
+                                     .index = chunk.index,
+                                     .codec = chunk.codec,
+                                     .stride = chunk.stride,
+                                     .stored_size = chunk.stored.size(),
+                                     .size = chunk.size});
+            contents.push_back(chunk.stored);
+        }
+        asset_entries.push_back(
+            {.name = {static_cast<std::uint32_t>(names.size()), static_cast<std::uint32_t>(asset.name.size())},
+             .type = asset.data.type,
+             .chunks = range_since(first_chunk, chunk_entries)});
+        names += asset.name;
+    }
+    parallel_for(contents.size(), 256, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) chunk_entries[i].hash = hash64(contents[i].bytes());
+    });
+
+    LinkedPack pack{.pieces = std::vector<Blob>(2)};
+    const std::uint64_t tables_end =
+        sizeof(Header) + bytes_of(asset_entries).size() + bytes_of(chunk_entries).size() + names.size();
+    const std::uint64_t file_size = place_chunks(chunk_entries, contents, tables_end, pack);
+    ByteWriter tables;
+    tables.bytes(bytes_of(asset_entries));
+    tables.bytes(bytes_of(chunk_entries));
+    tables.text(names);
+    pack.pieces[1] = Blob::own(tables.take());
+    pack.header = {.magic = magic,
+                   .major_version = major_version,
+                   .minor_version = minor_version,
+                   .header_size = sizeof(Header),
+                   .file_size = file_size,
+                   .asset_count = static_cast<std::uint32_t>(asset_entries.size()),
+                   .chunk_count = static_cast<std::uint32_t>(chunk_entries.size()),
+                   .names_size = static_cast<std::uint32_t>(names.size()),
+                   .tables_hash = hash64(pack.pieces[1].bytes())};
+    const ByteSpan header = bytes_of(std::span(&pack.header, 1));
+    pack.header.header_hash = hash64(header.first(offsetof(Header, header_hash)));
+    pack.pieces[0] = Blob::copy(header);
+    return pack;
+}
+
+Bytes to_bytes(const LinkedPack& pack) {
+    ByteWriter whole;
+    for (const Blob& piece : pack.pieces) whole.bytes(piece.bytes());
+    return whole.take();
+}
+
+void write_pack(const std::string& path, const LinkedPack& pack) {
+    constexpr std::size_t batch_size = std::size_t{256} * 1024;  // small pieces go out together, to save system calls
+    OutputFile file(path);
+    ByteWriter batch;
+    for (const Blob& piece : pack.pieces) {
+        if (batch.size() + piece.size() > batch_size) file.write(batch.take());
+        if (piece.size() > batch_size) {
+            file.write(piece.bytes());
+        } else {
+            batch.bytes(piece.bytes());
+        }
+    }
+    file.write(batch.take());
+    file.commit();
+}
+
+}  // namespace kiln::pack

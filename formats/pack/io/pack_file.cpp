@@ -1,0 +1,78 @@
+#include "formats/pack/io/pack_file.h"
+
+#include "formats/base/files.h"
+#include "formats/base/strings.h"
+
+namespace kiln::pack {
+namespace {
+
+Reader open_reader(const Blob& contents, const std::string& path) {
+    try {
+        return Reader(contents.bytes());
+    } catch (const FormatError& error) {
+        throw to_error(error, path);
+    }
+}
+
+std::string list_names(const Reader& pack, const std::vector<const AssetEntry*>& assets) {
+    constexpr std::size_t most_listed = 8;
+    std::vector<std::string> names;
+    for (const AssetEntry* asset : assets) {
+        if (names.size() == most_listed)
+            return fmt::format("{} and {} more", join(names, ", "), assets.size() - most_listed);
+        names.push_back(fmt::format("'{}'", pack.name(*asset)));
+    }
+    return join(names, ", ");
+}
+
+}  // namespace
+
+PackFile::PackFile(const std::string& path) : PackFile(path, read_file(path)) {}
+
+PackFile::PackFile(std::string path, Blob contents)
+    : path_(std::move(path)), contents_(std::move(contents)), reader_(open_reader(contents_, path_)) {}
+
+const AssetEntry& PackFile::choose(std::string_view ending) const {
+    if (const AssetEntry* exact = reader_.find(ending)) return *exact;
+    const auto select = [&](auto wanted) {
+        std::vector<const AssetEntry*> chosen;
+        for (const AssetEntry& asset : reader_.assets()) {
+            if (wanted(asset, reader_.name(asset))) chosen.push_back(&asset);
+        }
+        return chosen;
+    };
+    const auto all = select([](const AssetEntry&, std::string_view) { return true; });
+    if (all.empty()) fail({path_}, "no-such-asset", "the pack is empty");
+    // "car.obj" means "cars/car.obj" even when there is a "sidecar.obj" too.
+    auto chosen = select([&](const AssetEntry& asset, std::string_view name) {
+        if (ending.empty()) return asset.type == AssetType::model;
+        return name.ends_with(fmt::format("/{}", ending)) || name.ends_with(fmt::format("#{}", ending));
+    });
+    if (chosen.empty()) {
+        chosen = select([&](const AssetEntry&, std::string_view name) { return name.ends_with(ending); });
+    }
+    if (chosen.empty()) {
+        chosen =
+            select([&](const AssetEntry&, std::string_view name) { return ends_with_ignoring_case(name, ending); });
+    }
+    if (chosen.size() == 1) return *chosen[0];
+    if (chosen.empty()) {
+        fail({path_}, "no-such-asset", "no asset's name ends in '{}'; the pack has {}", ending,
+             list_names(reader_, all));
+    }
+    fail({path_}, "ambiguous-asset", "several assets fit; name one of {}", list_names(reader_, chosen));
+}
+
+bool looks_like_pack(ByteSpan bytes) {
+    return as_text(bytes).starts_with(std::string_view(magic.data(), 4));
+}
+
+Error to_error(const FormatError& error, const std::string& path) {
+    return {{.file = path, .offset = error.offset()}, "bad-pack", error.what()};
+}
+
+std::string_view to_string(AssetType type) {
+    return type == AssetType::model ? "model" : type == AssetType::texture ? "texture" : "unknown";
+}
+
+}  // namespace kiln::pack

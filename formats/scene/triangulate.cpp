@@ -1,0 +1,215 @@
+#include "formats/scene/triangulate.h"
+
+#include <algorithm>
+#include <array>
+#include <glm/ext/vector_common.hpp>
+
+#include "formats/base/parallel.h"
+
+namespace kiln {
+namespace {
+
+using Point2 = glm::dvec2;
+
+// Twice the signed area: positive if the corners run anticlockwise.
+double turn(Point2 a, Point2 b, Point2 c) {
+    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+}
+
+// Drops the largest axis of the Newell normal, so that the outline runs anticlockwise and corners in line stay so.
+void project(const Mesh& mesh, std::size_t face, std::vector<Point2>& outline) {
+    const std::size_t begin = mesh.face_begin(face);
+    const std::size_t end = mesh.face_end(face);
+    const auto at = [&](std::size_t corner) {
+        return glm::dvec3(mesh.points[mesh.corners[corner]]) - glm::dvec3(mesh.points[mesh.corners[begin]]);
+    };
+    glm::dvec3 normal(0);
+    for (std::size_t corner = begin + 1; corner + 1 < end; ++corner) normal += glm::cross(at(corner), at(corner + 1));
+    const glm::dvec3 size = glm::abs(normal);
+    const int axis = size.x > size.y && size.x > size.z ? 0 : size.y > size.z ? 1 : 2;
+    const int u = (axis + (normal[axis] < 0 ? 2 : 1)) % 3;
+    outline.clear();
+    for (std::size_t corner = begin; corner < end; ++corner)
+        outline.emplace_back(at(corner)[u], at(corner)[3 - axis - u]);
+}
+
+// The corners that could lie inside an ear, in a k-d tree, so that a huge outline does not take quadratic time.
+class ReflexCorners {
+public:
+    void reset(std::span<const Point2> outline) {
+        outline_ = outline;
+        corners_.clear();
+        const std::size_t count = outline.size();
+        for (std::uint32_t i = 0; i < count; ++i) {
+            if (turn(outline[(i + count - 1) % count], outline[i], outline[(i + 1) % count]) <= 0)
+                corners_.push_back(i);
+        }
+        boxes_.resize(corners_.size());
+        build(0, corners_.size());
+    }
+
+    // Whether blocks(corner) holds for any corner in or on the anticlockwise triangle.
+    template <class Blocks>
+    bool any_within(const std::array<Point2, 3>& triangle, Blocks blocks) const {
+        const Box box{glm::min(triangle[0], triangle[1], triangle[2]), glm::max(triangle[0], triangle[1], triangle[2])};
+        return search(0, corners_.size(), triangle, box, blocks);
+    }
+
+private:
+    struct Box {
+        Point2 low;
+        Point2 high;
+    };
+
+    void build(std::size_t begin, std::size_t end) {
+        if (begin == end) return;
+        Box box{outline_[corners_[begin]], outline_[corners_[begin]]};
+        for (std::size_t i = begin; i < end; ++i) {
+            box = {glm::min(box.low, outline_[corners_[i]]), glm::max(box.high, outline_[corners_[i]])};
+        }
+        const int axis = box.high.x - box.low.x > box.high.y - box.low.y ? 0 : 1;
+        const std::size_t middle = (begin + end) / 2;
+        std::nth_element(corners_.data() + begin, corners_.data() + middle, corners_.data() + end,
+                         [&](std::uint32_t a, std::uint32_t b) { return outline_[a][axis] < outline_[b][axis]; });
+        boxes_[middle] = box;
+        build(begin, middle);
+        build(middle + 1, end);
+    }
+
+    static bool overlaps(const Box& box, const std::array<Point2, 3>& triangle, const Box& around) {
+        if (box.low.x > around.high.x || box.low.y > around.high.y) return false;
+        if (box.high.x < around.low.x || box.high.y < around.low.y) return false;
+        for (std::size_t i = 0; i < 3; ++i) {
+            const Point2 from = triangle[i];
+            const Point2 to = triangle[(i + 1) % 3];
+            const Point2 innermost(to.y > from.y ? box.low.x : box.high.x, to.x > from.x ? box.high.y : box.low.y);
+            if (turn(from, to, innermost) < 0) return false;
+        }
+        return true;
+    }
+
+    template <class Blocks>
+    bool search(std::size_t begin, std::size_t end, const std::array<Point2, 3>& triangle, const Box& around,
+                Blocks& blocks) const {
+        const std::size_t middle = (begin + end) / 2;
+        if (begin == end || !overlaps(boxes_[middle], triangle, around)) return false;
+        const Point2 point = outline_[corners_[middle]];
+        return (overlaps({point, point}, triangle, around) && blocks(corners_[middle])) ||
+               search(begin, middle, triangle, around, blocks) || search(middle + 1, end, triangle, around, blocks);
+    }
+
+    std::span<const Point2> outline_;
+    std::vector<std::uint32_t> corners_;
+    std::vector<Box> boxes_;
+};
+
+class EarClipper {
+public:
+    // Writes three positions in the outline for each triangle.
+    void clip(std::span<const Point2> outline, std::uint32_t* triangles) {
+        outline_ = outline;
+        const auto count = static_cast<std::uint32_t>(outline.size());
+        ring_.resize(count);
+        for (std::uint32_t i = 0; i < count; ++i) ring_[i] = {(i + count - 1) % count, (i + 1) % count};
+        reflex_.reset(outline);
+
+        std::uint32_t corner = 1;
+        Standard standard = Standard::clean_ear;
+        for (std::uint32_t left = count, misses = 0; left >= 3;) {
+            const auto [before, after] = ring_[corner];
+            if (left > 3 && !meets(standard, corner)) {
+                corner = after;
+                if (++misses < left) continue;
+                standard = static_cast<Standard>(static_cast<int>(standard) + 1);
+                misses = 0;
+                continue;
+            }
+            for (const std::uint32_t each : {before, corner, after}) *triangles++ = each;
+            ring_[before].after = after;
+            ring_[after].before = before;
+            ring_[corner].after = no_index;
+            corner = ring_[after].after;  // skipping one keeps the triangles small, where a fan would make slivers
+            // A fruitless lap costs as much as the ring is long, so a large broken outline stays at the lower standard.
+            if (--left < 1000) standard = Standard::clean_ear;
+            misses = 0;
+        }
+    }
+
+private:
+    // What a corner must be for it to be cut off. Outlines that cross themselves or have no area need the later ones.
+    enum class Standard : std::uint8_t { clean_ear, ear_or_flat, convex, anything };
+
+    struct Neighbours {
+        std::uint32_t before;
+        std::uint32_t after;  // no_index once clipped
+    };
+
+    double turn_at(std::uint32_t corner) const {
+        return turn(outline_[ring_[corner].before], outline_[corner], outline_[ring_[corner].after]);
+    }
+
+    bool meets(Standard standard, std::uint32_t corner) const {
+        const double area = turn_at(corner);
+        const std::array triangle{outline_[ring_[corner].before], outline_[corner], outline_[ring_[corner].after]};
+        // Once both sides of a cut to a hole have met, they form a spike, which would hide the true turn there.
+        if (standard == Standard::anything || triangle[0] == triangle[2] || triangle[0] == triangle[1]) return true;
+        if (area <= 0) return area == 0 && standard != Standard::clean_ear;
+        if (standard == Standard::convex) return true;
+        return !reflex_.any_within(triangle, [&](std::uint32_t other) {
+            return ring_[other].after != no_index && std::ranges::find(triangle, outline_[other]) == triangle.end() &&
+                   turn_at(other) <= 0;
+        });
+    }
+
+    std::span<const Point2> outline_;
+    std::vector<Neighbours> ring_;
+    ReflexCorners reflex_;
+};
+
+// For each corner of each triangle, the corner of the polygon that it comes from.
+std::vector<std::uint32_t> clip_faces(const Mesh& mesh) {
+    std::vector<std::uint32_t> sources(3 * mesh.triangle_count());
+    parallel_for(mesh.face_count(), 16384, [&](std::size_t first, std::size_t last) {
+        std::vector<Point2> outline;
+        EarClipper clipper;
+        for (std::size_t face = first; face < last; ++face) {
+            const std::size_t begin = mesh.face_begin(face);
+            const std::size_t count = mesh.face_end(face) - begin;
+            const std::span out(&sources[3 * (begin - 2 * face)], 3 * (count - 2));
+            if (count > 3) project(mesh, face, outline);
+            const bool first_diagonal_fits = count == 4 && turn(outline[0], outline[1], outline[2]) > 0 &&
+                                             turn(outline[0], outline[2], outline[3]) > 0;
+            if (count == 3 || first_diagonal_fits) {
+                std::copy_n(std::array<std::uint32_t, 6>{0, 1, 2, 0, 2, 3}.begin(), out.size(), out.begin());
+            } else {
+                clipper.clip(outline, out.data());
+            }
+            for (std::uint32_t& corner : out) corner += static_cast<std::uint32_t>(begin);
+        }
+    });
+    return sources;
+}
+
+}  // namespace
+
+void triangulate(Mesh& mesh) {
+    if (mesh.triangle_count() != mesh.face_count()) {
+        const std::vector<std::uint32_t> sources = clip_faces(mesh);
+        for (std::vector<std::uint32_t>* per_face : {&mesh.face_materials, &mesh.face_smoothing}) {
+            std::vector<std::uint32_t> per_triangle;
+            for (std::size_t face = 0; face < per_face->size(); ++face) {
+                per_triangle.insert(per_triangle.end(), mesh.face_end(face) - mesh.face_begin(face) - 2,
+                                    (*per_face)[face]);
+            }
+            *per_face = std::move(per_triangle);
+        }
+        for_each_corner_array(mesh, [&](std::vector<std::uint32_t>& indices) {
+            std::vector<std::uint32_t> cut(sources.size());
+            for (std::size_t corner = 0; corner < cut.size(); ++corner) cut[corner] = indices[sources[corner]];
+            indices = std::move(cut);
+        });
+    }
+    mesh.face_ends = {};
+}
+
+}  // namespace kiln

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <typeindex>
+#include <vector>
+
+#include "formats/scene/scene.h"
+#include "importers/common/resolver.h"
+#include "importers/common/text_file.h"
+
+namespace kiln {
+
+struct ImportOptions {
+    std::vector<std::string> roots;  // more folders or archives to search for the files that a model names
+    std::string model;               // which of a file's several models; empty for the first
+};
+
+// What the imports of one run share: the files, and services such as an index of scripts. Thread-safe.
+class ImportRun {
+public:
+    explicit ImportRun(FileTree& tree) : tree_(tree) {}
+
+    FileTree& tree() const { return tree_; }
+
+    // The run's one `Service`, made on first use. It must be thread-safe itself.
+    template <class Service>
+    Service& service() {
+        const std::lock_guard lock(mutex_);
+        std::shared_ptr<void>& service = services_[typeid(Service)];
+        if (!service) service = std::make_shared<Service>();
+        return *static_cast<Service*>(service.get());
+    }
+
+private:
+    FileTree& tree_;
+    std::mutex mutex_;
+    std::map<std::type_index, std::shared_ptr<void>> services_;
+};
+
+// All that an importer may use to read one source.
+class ImportContext {
+public:
+    ImportContext(ImportRun& shared, FileSource& source_files, Diagnostics& messages, ImportOptions chosen,
+                  std::string source_path);
+
+    ImportRun& run;
+    FileSource& files;
+    Diagnostics& diagnostics;
+    const ImportOptions options;
+    const std::string path;  // of the source
+    Resolver resolver;
+
+    TextFile read_text(const std::string& file) { return {file, files.read(file)}; }
+
+    // Looks for an image under its own extension, then under the others that kiln reads. Gives no warning.
+    std::optional<std::string> look_for_image(std::string_view name, const Location& named_at);
+    // The image's file, or else a stand-in and a warning. Call it only for materials that are used.
+    ImageExpression find_image(std::string_view name, TextureRole role, const Location& named_at);
+    // The stand-in and the warning.
+    ImageExpression report_missing_image(std::string_view name, TextureRole role, const Location& named_at);
+};
+
+// What an importer returns.
+struct ImportedModel {
+    Scene scene;
+    std::string format;               // as `kiln info` reports it: "obj", "vrml97"
+    std::vector<std::string> models;  // if the file declares models by name, all of them; `scene` is the chosen one
+};
+
+}  // namespace kiln

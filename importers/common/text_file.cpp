@@ -1,0 +1,145 @@
+#include "importers/common/text_file.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <optional>
+
+#include "formats/base/parallel.h"
+#include "formats/base/strings.h"
+
+namespace kiln {
+namespace {
+
+constexpr char32_t replacement_character = 0xFFFD;
+
+struct WideEncoding {
+    std::size_t unit_size;
+    bool big_endian;
+};
+
+std::optional<WideEncoding> wide_encoding(std::string_view bytes) {
+    using namespace std::string_view_literals;
+    if (bytes.starts_with("\xFF\xFE\0\0"sv)) return WideEncoding{4, false};
+    if (bytes.starts_with("\0\0\xFE\xFF"sv)) return WideEncoding{4, true};
+    if (bytes.starts_with("\xFF\xFE")) return WideEncoding{2, false};
+    if (bytes.starts_with("\xFE\xFF")) return WideEncoding{2, true};
+    // With no mark, go by the zero bytes: all these formats begin with a few ASCII characters.
+    for (const WideEncoding guess : {WideEncoding{2, false}, {2, true}, {4, false}, {4, true}}) {
+        const std::string_view start = bytes.substr(0, 2 * guess.unit_size);
+        bool fits = start.size() == 2 * guess.unit_size;
+        for (std::size_t i = 0; i < start.size(); ++i) {
+            fits &= (start[i] != 0) == (i % guess.unit_size == (guess.big_endian ? guess.unit_size - 1 : 0));
+        }
+        if (fits) return guess;
+    }
+    return std::nullopt;
+}
+
+std::string from_wide(ByteSpan bytes, WideEncoding encoding) {
+    const std::size_t count = bytes.size() / encoding.unit_size;
+    const auto unit = [&](std::size_t index) {
+        char32_t value = 0;
+        for (std::size_t i = 0; i < encoding.unit_size && index < count; ++i) {
+            value =
+                value << 8 | bytes[index * encoding.unit_size + (encoding.big_endian ? i : encoding.unit_size - 1 - i)];
+        }
+        return value;
+    };
+    std::string text;
+    text.reserve(count);
+    for (std::size_t i = 0; i < count; ++i) {
+        char32_t code = unit(i);
+        if (code >> 10 == 0x36 && unit(i + 1) >> 10 == 0x37)
+            code = 0x10000 + ((code & 0x3FF) << 10) + (unit(++i) & 0x3FF);
+        append_utf8(text, code >> 11 == 0x1B || code > 0x10FFFF ? replacement_character : code);
+    }
+    return text;
+}
+
+bool is_ascii(std::string_view text) {
+    std::uint64_t bits = 0;
+    std::size_t at = 0;
+    for (std::uint64_t word = 0; at + sizeof(word) <= text.size(); at += sizeof(word)) {
+        std::memcpy(&word, text.data() + at, sizeof(word));
+        bits |= word;
+    }
+    for (; at < text.size(); ++at) bits |= static_cast<unsigned char>(text[at]);
+    return (bits & 0x8080808080808080) == 0;
+}
+
+bool is_continuation(char c) {
+    return (c & 0xC0) == 0x80;
+}
+
+bool is_utf8(std::string_view text) {
+    std::atomic<bool> valid = true;
+    parallel_for(text.size(), std::size_t{1} << 20, [&](std::size_t begin, std::size_t end) {
+        if (is_ascii(text.substr(begin, end - begin))) return;
+        for (int steps = 0; steps < 3 && begin > 0 && is_continuation(text[begin]); ++steps) --begin;
+        for (std::size_t length = 0; begin < end && valid; begin += length) {
+            length = utf8_sequence_length(text.substr(begin));
+            if (length == 0) valid = false;
+        }
+    });
+    return valid;
+}
+
+// Decided for each line, since editing a UTF-8 file with an old tool, or joining two files, mixes the encodings.
+std::string from_windows_1252(std::string_view bytes) {
+    constexpr std::u16string_view from_0x80 = u"€\uFFFD‚ƒ„…†‡ˆ‰Š‹Œ\uFFFDŽ\uFFFD\uFFFD‘’“”•–—˜™š›œ\uFFFDžŸ";
+    static_assert(from_0x80.size() == 32);
+    std::string text;
+    text.reserve(bytes.size());
+    while (!bytes.empty()) {
+        const auto end = std::ranges::find_if(bytes.substr(1), [](char c) { return c == '\n' || c == '\r'; });
+        const std::string_view line(bytes.begin(), end);
+        bytes.remove_prefix(line.size());
+        if (is_ascii(line) || is_utf8(line)) {
+            text += line;
+            continue;
+        }
+        for (const std::uint8_t byte : bytes_of(line)) {
+            append_utf8(text, byte >= 0x80 && byte < 0xA0 ? from_0x80[byte - 0x80] : byte);
+        }
+    }
+    return text;
+}
+
+Blob without_prefix(const Blob& text, std::string_view prefix) {
+    return text.text().starts_with(prefix) ? text.slice(prefix.size(), text.size() - prefix.size()) : text;
+}
+
+}  // namespace
+
+TextFile::TextFile(std::string path, const Blob& contents) : path_(std::move(path)) {
+    const std::optional<WideEncoding> wide = wide_encoding(contents.text());
+    text_ = without_prefix(wide ? Blob::own(from_wide(contents.bytes(), *wide)) : contents, "\xEF\xBB\xBF");
+    // DOS editors end a file with Ctrl-Z, and some exporters write their buffer's closing NUL.
+    text_ = text_.slice(0, text().find_last_not_of(std::string_view("\x1A\0", 2)) + 1);
+    if (!is_utf8(text())) text_ = Blob::own(from_windows_1252(text()));
+}
+
+Location TextFile::locate(std::size_t offset) const {
+    const std::string_view all = text();
+    offset = std::min(offset, all.size());
+    if (line_starts_.empty()) {
+        line_starts_.push_back(0);
+        for (std::size_t i = 0; i < all.size(); ++i) {
+            if (all[i] == '\n' || (all[i] == '\r' && all.substr(i, 2) != "\r\n")) line_starts_.push_back(i + 1);
+        }
+    }
+    const auto line = static_cast<std::size_t>(std::ranges::upper_bound(line_starts_, offset) - line_starts_.begin());
+    if (last_offset_ < line_starts_[line - 1] || last_offset_ > offset) {
+        last_offset_ = line_starts_[line - 1];
+        last_column_ = 1;
+    }
+    for (; last_offset_ < offset; ++last_offset_) last_column_ += is_continuation(all[last_offset_]) ? 0 : 1;
+    return {path_, static_cast<std::uint32_t>(line), last_column_};
+}
+
+std::string to_utf8(std::string_view stored) {
+    return from_windows_1252(stored);
+}
+
+}  // namespace kiln

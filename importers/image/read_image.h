@@ -1,0 +1,25 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+
+#include "formats/base/diagnostics.h"
+#include "formats/image/image.h"
+
+namespace kiln {
+
+// In the order that the resolver tries them.
+inline constexpr auto image_extensions =
+    std::to_array<std::string_view>({".tga", ".jpg", ".jpeg", ".png", ".tif", ".tiff", ".bmp", ".dds", ".ktx2", ".rgb",
+                                     ".rgba", ".sgi", ".bw", ".int", ".inta", ".psd", ".hdr"});
+
+struct ImportedImage {
+    Image image;
+    std::string format;  // as `kiln info` reports it: "tga", "sgi", "png"
+};
+
+// Picks the reader by content. `path` is for messages. Throws an Error for bad or cut-short data.
+ImportedImage read_image(ByteSpan bytes, const std::string& path, Diagnostics& diagnostics);
+
+}  // namespace kiln

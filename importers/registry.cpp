@@ -1,0 +1,38 @@
+#include "importers/registry.h"
+
+#include <algorithm>
+
+#include "formats/base/paths.h"
+#include "formats/base/strings.h"
+#include "formats/scene/validate.h"
+#include "importers/image/read_image.h"
+
+namespace kiln {
+
+std::span<const ModelFormat> model_formats() {
+    static const std::vector<ModelFormat> formats = {};
+    return formats;
+}
+
+const ModelFormat* find_model_format(std::string_view path) {
+    for (const ModelFormat& format : model_formats()) {
+        for (const std::string_view ending : split_words(format.patterns)) {
+            if (ends_with_ignoring_case(path, ending)) return &format;
+        }
+    }
+    return nullptr;
+}
+
+bool has_image_extension(std::string_view path) {
+    return std::ranges::find(image_extensions, file_extension(path)) != image_extensions.end();
+}
+
+ImportedModel import_model(ImportContext& context) {
+    const ModelFormat* format = find_model_format(context.path);
+    if (!format) fail({context.path}, "unknown-format", "this is not a kind of model that kiln reads; see kiln --help");
+    ImportedModel model = format->import(context);
+    validate(model.scene, {context.path});
+    return model;
+}
+
+}  // namespace kiln

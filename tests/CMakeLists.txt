@@ -1,0 +1,28 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# Unit tests mirror the source folders. They compile unoptimised, which halves their build time.
+add_executable(kiln-tests)
+foreach(top formats importers cookers cli runtime support)
+    kiln_subfolders(folders ${top})
+    foreach(folder IN LISTS folders)
+        kiln_sources(kiln-tests ${folder})
+    endforeach()
+endforeach()
+target_compile_options(kiln-tests PRIVATE -O0)
+set_property(SOURCE support/test_files.cpp PROPERTY COMPILE_DEFINITIONS KILN_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(kiln-tests PRIVATE
+    kiln::cookers
+    kiln::importers
+    GTest::gmock_main
+)
+gtest_discover_tests(kiln-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+
+# Each file in commands/ runs the built programs as a user would. Debian's Python modules need Debian's Python.
+find_program(KILN_PYTHON python3 HINTS /usr/bin REQUIRED)
+file(GLOB command_tests CONFIGURE_DEPENDS commands/test_*.py)
+foreach(file IN LISTS command_tests)
+    cmake_path(GET file STEM name)
+    add_test(NAME commands.${name} COMMAND ${KILN_PYTHON} -B -m pytest -q -p no:cacheprovider ${file})
+    set_tests_properties(commands.${name} PROPERTIES ENVIRONMENT KILN_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} TIMEOUT 900)
+endforeach()
