@@ -17,10 +17,24 @@ struct Image {
     std::uint32_t channels = 4;  // grey; grey and alpha; RGB; RGBA
     SampleType type = SampleType::u8;
     Bytes samples;
+    bool linear_light = false;  // floats that measure light, as in a Radiance file: no sRGB curve to undo
 };
 
 constexpr std::size_t sample_size(SampleType type) {
     return type == SampleType::u8 ? 1 : type == SampleType::u16 ? 2 : 4;
+}
+
+constexpr bool has_alpha_channel(const Image& image) {
+    return image.channels % 2 == 0;
+}
+constexpr std::size_t pixel_size(const Image& image) {
+    return image.channels * sample_size(image.type);
+}
+constexpr std::size_t row_size(const Image& image) {
+    return image.width * pixel_size(image);
+}
+constexpr std::size_t pixel_count(const Image& image) {
+    return std::size_t{image.width} * image.height;
 }
 
 // All zeros. The caller has checked the size against Limit::pixels.

@@ -19,6 +19,9 @@ struct ImportedImage {
     std::string format;  // as `kiln info` reports it: "tga", "sgi", "png"
 };
 
+// The format that the first bytes suggest, or empty.
+std::string_view image_format_of(ByteSpan bytes);
+
 // Picks the reader by content. `path` is for messages. Throws an Error for bad or cut-short data.
 ImportedImage read_image(ByteSpan bytes, const std::string& path, Diagnostics& diagnostics);
 

@@ -1,0 +1,54 @@
+#include "formats/image/image_analysis.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "formats/image/convert.h"
+
+namespace kiln {
+namespace {
+
+template <class Sample>
+bool any_alpha_below(const Image& image, Sample opaque) {
+    const std::size_t end = pixel_count(image) * image.channels;
+    for (std::size_t i = image.channels - 1; i < end; i += image.channels) {
+        if (load_sample<Sample>(image.samples.data(), i) < opaque) return true;
+    }
+    return false;
+}
+
+}  // namespace
+
+bool looks_like_normal_map(const Image& image) {
+    if (image.channels < 3) return false;
+    const std::size_t total = pixel_count(image);
+    const std::size_t probes = std::min<std::size_t>(total, 16384);
+    std::size_t counted = 0;
+    std::size_t plausible = 0;
+    std::array<double, 3> sum{};
+    for (std::size_t probe = 0; probe < probes; ++probe) {
+        // A large prime stride cannot fall in step with a pattern in the image.
+        const std::size_t index = probe * 2654435761U % total;
+        const auto [red, green, blue, alpha] = pixel_at(image, static_cast<std::uint32_t>(index % image.width),
+                                                        static_cast<std::uint32_t>(index / image.width));
+        const double x = 2.0 * red - 1;
+        const double y = 2.0 * green - 1;
+        const double z = 2.0 * blue - 1;
+        // Grey says nothing for normals: it is a height, or the unpainted part of an atlas.
+        if (std::max({red, green, blue}) - std::min({red, green, blue}) < 0.04F) continue;
+        ++counted;
+        const double length = std::sqrt(x * x + y * y + z * z);
+        if (length > 0.75 && length < 1.25 && z > -0.05) ++plausible;
+        sum = {sum[0] + x, sum[1] + y, sum[2] + z};
+    }
+    return counted > 0 && counted * 8 >= probes && plausible * 10 >= counted * 8 &&
+           sum[2] > 1.5 * std::max(std::abs(sum[0]), std::abs(sum[1]));
+}
+
+bool has_transparency(const Image& image) {
+    if (!has_alpha_channel(image)) return false;
+    if (image.type == SampleType::u8) return any_alpha_below<std::uint8_t>(image, 255);
+    return image.type == SampleType::u16 ? any_alpha_below<std::uint16_t>(image, 65535) : any_alpha_below(image, 1.0F);
+}
+
+}  // namespace kiln
