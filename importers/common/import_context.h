@@ -17,6 +17,11 @@ namespace kiln {
 struct ImportOptions {
     std::vector<std::string> roots;  // more folders or archives to search for the files that a model names
     std::string model;               // which of a file's several models; empty for the first
+    std::vector<std::string> anims;  // globs of motion files to add as clips
+    std::string skin;                // which of a model's skins it wears at first; empty for its default
+    // The source was found by walking a folder. An archive that holds it is then one of a game's, and yields to that
+    // game's loose files and later archives. An archive that the user names comes first.
+    bool found_in_folder = false;
 };
 
 // What the imports of one run share: the files, and services such as an index of scripts. Thread-safe.

@@ -135,7 +135,16 @@ Location TextFile::locate(std::size_t offset) const {
         last_column_ = 1;
     }
     for (; last_offset_ < offset; ++last_offset_) last_column_ += is_continuation(all[last_offset_]) ? 0 : 1;
-    return {path_, static_cast<std::uint32_t>(line), last_column_};
+    return {path_, lines_before_ + static_cast<std::uint32_t>(line), last_column_ + (line == 1 ? columns_before_ : 0)};
+}
+
+TextFile TextFile::part(std::size_t begin, std::size_t end) const {
+    const Location start = locate(begin);
+    TextFile piece(path_, {});
+    piece.text_ = text_.slice(begin, end - begin);
+    piece.lines_before_ = start.line - 1;
+    piece.columns_before_ = start.column - 1;
+    return piece;
 }
 
 std::string to_utf8(std::string_view stored) {

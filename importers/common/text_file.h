@@ -18,10 +18,14 @@ public:
     std::string_view text() const { return text_.text(); }
     // The line and column of an offset into text(). LF, CR LF and CR each end a line. Not thread-safe.
     Location locate(std::size_t offset) const;
+    // The text from `begin` up to `end`, which still locates as in the whole file. Not thread-safe.
+    TextFile part(std::size_t begin, std::size_t end) const;
 
 private:
     std::string path_;
     Blob text_;
+    std::uint32_t lines_before_ = 0;                // in a part
+    std::uint32_t columns_before_ = 0;              // on a part's first line
     mutable std::vector<std::size_t> line_starts_;  // made on first use
     mutable std::size_t last_offset_ = 0;           // with its column, so that a very long line is counted only once
     mutable std::uint32_t last_column_ = 1;
