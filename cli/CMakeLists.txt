@@ -1,0 +1,9 @@
+kiln_layer(cli FOLDERS batch commands console info settings
+    USES base cookers image importers pack pack_io scene
+    PRIVATE
+        CLI11::CLI11
+)
+set_property(SOURCE console/help.cpp PROPERTY COMPILE_DEFINITIONS KILN_VERSION="${PROJECT_VERSION}")
+
+add_executable(kiln main.cpp)
+target_link_libraries(kiln PRIVATE kiln::cli)

@@ -8,10 +8,18 @@
 
 namespace kiln {
 
+// A folder is cooked tier by tier, leaving out the files that an earlier tier has already read.
+enum class ModelTier : std::uint8_t {
+    assembly,  // puts a model together from other files
+    model,
+    accessory,  // usually belongs to a model, as a clip does
+};
+
 struct ModelFormat {
     std::string_view title;     // for help
     std::string_view patterns;  // endings of file names, in lower case, separated by spaces
     ImportedModel (*import)(ImportContext& context);
+    ModelTier tier = ModelTier::model;
 };
 
 std::span<const ModelFormat> model_formats();

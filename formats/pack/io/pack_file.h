@@ -14,6 +14,7 @@ public:
     PackFile(std::string path, Blob contents);
 
     const std::string& path() const { return path_; }
+    std::size_t size() const { return contents_.size(); }
     const Reader& reader() const { return reader_; }
 
     // The asset that a user means: a whole name or any unique ending of one, or for an empty `ending` the only model,

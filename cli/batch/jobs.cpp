@@ -1,0 +1,68 @@
+#include "cli/batch/jobs.h"
+
+#include <new>
+
+#include "importers/image/read_image.h"
+#include "importers/registry.h"
+
+namespace kiln {
+
+void run_guarded(JobOutcome& outcome, const std::string& source, bool strict, const std::function<void()>& work) {
+    try {
+        work();
+    } catch (const Error& error) {
+        outcome.diagnostics.add(error.diagnostic());
+    } catch (const std::bad_alloc&) {
+        outcome.diagnostics.add({Severity::error, {}, "out-of-memory", "out of memory; a lower -j needs less"});
+    }
+    Diagnostics finished;
+    for (Diagnostic diagnostic : outcome.diagnostics.all()) {
+        if (diagnostic.location.file.empty()) diagnostic.location.file = source;
+        if (strict && diagnostic.severity == Severity::warning) {
+            diagnostic.severity = Severity::error;
+            diagnostic.message += ", which --strict refuses";
+        }
+        finished.add(std::move(diagnostic));
+    }
+    outcome.diagnostics = std::move(finished);
+    outcome.failed = outcome.diagnostics.has(Severity::error);
+}
+
+ModelResult run_model_job(Workspace& workspace, const ModelJob& job, bool strict) {
+    ModelResult result;
+    Diagnostics& diagnostics = result.outcome.diagnostics;
+    run_guarded(result.outcome, job.source.path, strict, [&] {
+        FileSource files(workspace.tree, &result.outcome.observations);
+        ImportContext context(workspace.imports, files, diagnostics, job.settings.import, job.source.path);
+        ImportedModel model = import_model(context);
+        std::string suffix;
+        if (model.models.size() > 1) {
+            suffix = job.settings.import.model.empty() ? model.models[0] : job.settings.import.model;
+            if (job.settings.import.model.empty())
+                result.other_models.assign(model.models.begin() + 1, model.models.end());
+        }
+        result.pieces.push_back({suffix, cook_model(std::move(model.scene), job.settings.model, diagnostics)});
+    });
+    return result;
+}
+
+ImageLoader make_image_loader(FileSource& files, Diagnostics& diagnostics, std::string source) {
+    return [&files, &diagnostics, source = std::move(source)](const ImageExpression& leaf) {
+        if (leaf.op == ImageOp::file) return read_image(files.read(leaf.name).bytes(), leaf.name, diagnostics).image;
+        if (leaf.embedded->encoded.empty()) return leaf.embedded->pixels;
+        return read_image(leaf.embedded->encoded, fmt::format("{}#{}", source, leaf.name), diagnostics).image;
+    };
+}
+
+TextureResult run_texture_job(Workspace& workspace, const TextureJob& job, bool strict) {
+    TextureResult result;
+    Diagnostics& diagnostics = result.outcome.diagnostics;
+    run_guarded(result.outcome, job.source, strict, [&] {
+        FileSource files(workspace.tree, &result.outcome.observations);
+        const ImageLoader load = make_image_loader(files, diagnostics, job.source);
+        result.asset = cook_texture(job.request, job.settings.texture, load, diagnostics);
+    });
+    return result;
+}
+
+}  // namespace kiln

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "cli/batch/sources.h"
+#include "cli/batch/workspace.h"
+#include "cli/settings/cook_settings.h"
+#include "cookers/model/cook_model.h"
+
+// The two kinds of job, which join importers to cookers. A job's result follows from its description and from the
+// answers in its observations, and from nothing else.
+namespace kiln {
+
+struct JobOutcome {
+    bool failed = false;
+    Diagnostics diagnostics;
+    Observations observations;
+};
+
+// Runs `work`, turning whatever it throws into an error at `source`. With `strict`, warnings become errors.
+void run_guarded(JobOutcome& outcome, const std::string& source, bool strict, const std::function<void()>& work);
+
+struct ModelJob {
+    Source source;
+    CookSettings settings;
+};
+
+struct ModelResult {
+    struct Piece {
+        std::string suffix;  // follows '#' in the asset's name; empty if the source gives just one
+        CookedModel cooked;
+    };
+    JobOutcome outcome;
+    std::vector<Piece> pieces;
+    std::vector<std::string> other_models;  // declared in the same file, each for a job of its own
+};
+
+ModelResult run_model_job(Workspace& workspace, const ModelJob& job, bool strict);
+
+struct TextureJob {
+    std::string name;
+    std::string source;  // the file that messages name when no image is at fault
+    TextureRequest request;
+    CookSettings settings;
+};
+
+struct TextureResult {
+    JobOutcome outcome;
+    pack::AssetData asset;
+};
+
+TextureResult run_texture_job(Workspace& workspace, const TextureJob& job, bool strict);
+
+// Reads and decodes the leaves of an image expression. Messages about an embedded image name `source`.
+ImageLoader make_image_loader(FileSource& files, Diagnostics& diagnostics, std::string source);
+
+}  // namespace kiln

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "formats/base/diagnostics.h"
+#include "formats/base/file_source.h"
+
+namespace kiln {
+
+struct Source {
+    enum class Kind : std::uint8_t { model, image };
+
+    std::string path;
+    std::string name;  // the asset's: `path` below `base`
+    std::string base;  // the folder that the user named, or that a lone file lies in
+    Kind kind = Kind::model;
+    bool named_directly = false;  // and not just found in a folder
+};
+
+// Globs on names. With no includes, everything is included.
+struct SourceFilter {
+    std::vector<std::string> includes;
+    std::vector<std::string> excludes;
+
+    bool accepts(std::string_view name) const;
+};
+
+struct FoundSources {
+    std::vector<Source> sources;       // sorted by name, each name once
+    std::vector<std::string> ignored;  // paths in folders that are neither models nor images
+};
+
+// Walks files and folders, passing over names that start with a dot. Paths that do not exist, and two sources with one
+// name, become errors in `diagnostics`.
+FoundSources find_sources(FileSource& files, const std::vector<std::string>& paths, const SourceFilter& filter,
+                          Diagnostics& diagnostics);
+
+}  // namespace kiln

@@ -1,0 +1,133 @@
+#include "cli/commands/commands.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <new>
+
+#include "cli/console/help.h"
+#include "cli/console/usage_error.h"
+#include "formats/base/input_limits.h"
+#include "formats/base/parallel.h"
+#include "formats/base/strings.h"
+#include "importers/common/numbers.h"
+
+namespace kiln {
+namespace {
+
+std::vector<std::string> limit_names() {
+    std::vector<std::string> names;
+    for (const LimitEntry& entry : limit_table()) names.emplace_back(entry.name);
+    return names;
+}
+
+std::vector<Command> all_commands() {
+    std::vector<Command> commands;
+    for (const auto make : {
+             cook_command,
+             info_command,
+             image_command,
+
+             verify_command,
+         }) {
+        commands.push_back(make());
+    }
+    const std::vector<Option> shared = {
+        {"jobs", "N", "Use N threads (default: one for each core)", 'j', "Any run"},
+        {"limit", "NAME=N", fmt::format("Change a limit on input: {}", join(limit_names(), ", ")), 0, "Any run"},
+        {"quiet", "", "Show only errors", 'q', "Any run"},
+        {"verbose", "", "Also show notes, such as every path tried for a texture", 'v', "Any run"},
+        {"help", "", "Show this help", 'h', "Any run"},
+    };
+    for (Command& command : commands) command.options.insert(command.options.end(), shared.begin(), shared.end());
+    return commands;
+}
+
+void apply_limit(std::string_view text) {
+    const std::vector<std::string> names = limit_names();
+    const std::vector<std::string_view> parts = split(text, '=');
+    const auto name = std::ranges::find(names, trim(parts[0]));
+    const std::int64_t value = parts.size() == 2 ? parse_integer(trim(parts[1])).value_or(0) : 0;
+    if (name == names.end() || value < 1) {
+        throw UsageError("--limit takes NAME=N with one of {}, not '{}'", join(names, ", "), text);
+    }
+    set_limit(static_cast<Limit>(name - names.begin()), static_cast<std::uint64_t>(value));
+}
+
+ExitStatus run_command(const Command& command, const Arguments& arguments) {
+    Console console(arguments.flag("quiet")     ? Verbosity::quiet
+                    : arguments.flag("verbose") ? Verbosity::verbose
+                                                : Verbosity::normal);
+    if (arguments.flag("help")) {
+        console.print(command_help(command));
+        return ExitStatus::done;
+    }
+    const std::size_t given = arguments.positionals.size();
+    if (given < command.least_positionals || given > command.most_positionals) {
+        throw UsageError("too {} arguments; the form is: kiln {} {}",
+                         given < command.least_positionals ? "few" : "many", command.name, command.usages[0]);
+    }
+    if (std::ranges::find(arguments.positionals, "") != arguments.positionals.end()) {
+        throw UsageError("an argument is empty; is a shell variable unset?");
+    }
+    set_thread_count(arguments.whole_number("jobs", 0, 1024).value_or(0));
+    std::ranges::for_each(arguments.all("limit"), apply_limit);
+
+    Diagnostic failure;
+    try {
+        const ExitStatus status = command.run(arguments, console);
+        if (std::ferror(stdout) != 0) fail({}, "cannot-write", "cannot write to standard output");
+        return status;
+    } catch (const Error& error) {
+        failure = error.diagnostic();
+    } catch (const std::bad_alloc&) {
+        failure = {Severity::error, {}, "out-of-memory", "out of memory"};
+    }
+    console.report(failure);
+    if (arguments.flag("json"))
+        console.print_json(Json::object({{"ok", false}, {"diagnostics", console.reported_json()}}));
+    return ExitStatus::failed;
+}
+
+// Options for any run may stand before the command's name, as in `kiln -j 4 cook`.
+const Command* take_command(const std::vector<Command>& commands, std::vector<std::string>& words) {
+    for (auto word = words.begin(); word != words.end(); ++word) {
+        const auto command = std::ranges::find(commands, *word, &Command::name);
+        if (command != commands.end()) {
+            words.erase(word);
+            return &*command;
+        }
+        if (word->starts_with('-') || (word != words.begin() && word[-1].starts_with('-'))) continue;
+        std::vector<std::string> names;
+        for (const Command& known : commands) names.push_back(known.name);
+        throw UsageError("there is no command '{}'{}", *word, suggestion(*word, names));
+    }
+    return nullptr;
+}
+
+}  // namespace
+
+ExitStatus run_kiln(std::vector<std::string> words) {
+    const std::vector<Command> commands = all_commands();
+    const Command* command = nullptr;
+    try {
+        if (!words.empty() && words[0] == "help") words[0].insert(0, "--");
+        command = take_command(commands, words);
+        if (command) return run_command(*command, parse_arguments(*command, std::move(words)));
+        const std::string_view first = words.empty() ? std::string_view() : words[0];
+        if (first == "--version" || first == "-V") {
+            fmt::print("kiln {}\n", version());
+        } else if (first == "--help" || first == "-h") {
+            fmt::print("{}", program_help(commands));
+        } else {
+            fmt::print(stderr, "{}", program_help(commands));
+            return ExitStatus::wrong_call;
+        }
+        return ExitStatus::done;
+    } catch (const UsageError& error) {
+        Console(Verbosity::normal).report({Severity::error, {}, "usage", error.what()});
+        fmt::print(stderr, "See `kiln {}{}--help`.\n", command ? command->name : "", command ? " " : "");
+        return ExitStatus::wrong_call;
+    }
+}
+
+}  // namespace kiln

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "cli/console/command.h"
+
+namespace kiln {
+
+// One file for each.
+Command cook_command();
+Command image_command();
+Command info_command();
+Command verify_command();
+
+// The whole program. `words` are its arguments.
+ExitStatus run_kiln(std::vector<std::string> words);
+
+}  // namespace kiln

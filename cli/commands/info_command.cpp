@@ -1,0 +1,66 @@
+#include "cli/batch/jobs.h"
+#include "cli/commands/commands.h"
+#include "cli/info/describe.h"
+#include "cli/settings/setting_table.h"
+#include "formats/base/paths.h"
+#include "importers/image/read_image.h"
+#include "importers/registry.h"
+
+namespace kiln {
+namespace {
+
+bool changes_reading(const Setting& setting) {
+    return setting.affects == Affects::reading;
+}
+
+Description describe_file(const std::string& path, const ImportOptions& options, Diagnostics& diagnostics) {
+    Workspace workspace;
+    FileSource files(workspace.tree);
+    if (find_model_format(path)) {
+        ImportContext context(workspace.imports, files, diagnostics, options, path);
+        return describe_model(import_model(context), make_image_loader(files, diagnostics, path));
+    }
+    const Blob contents = files.read(path);
+    if (pack::looks_like_pack(contents.bytes()) || file_extension(path) == ".kpak") {
+        return describe_pack(pack::PackFile(path, contents));
+    }
+    return describe_image(read_image(contents.bytes(), path, diagnostics));
+}
+
+ExitStatus run_info(const Arguments& arguments, Console& console) {
+    const std::string path = normal_path(arguments.positionals[0]);
+    const ImportOptions options = read_settings(arguments, changes_reading).import;
+    Description description{.json = Json::object({{"kind", Json()}, {"format", Json()}})};
+    JobOutcome outcome;
+    run_guarded(outcome, path, arguments.flag("strict"),
+                [&] { description = describe_file(path, options, outcome.diagnostics); });
+    console.report(outcome.diagnostics);
+    if (arguments.flag("json")) {
+        console.print_json(description.json.set("ok", !outcome.failed).set("diagnostics", console.reported_json()));
+    } else {
+        console.print(description.text);
+    }
+    return outcome.failed ? ExitStatus::failed : ExitStatus::done;
+}
+
+}  // namespace
+
+Command info_command() {
+    Command command{
+        .name = "info",
+        .summary = "Describe a model, an image or a pack",
+        .usages = {"FILE [--json]"},
+        .most_positionals = 1,
+        .options = {{"json", "", "Print one JSON object"}, {"strict", "", "Treat warnings as errors"}},
+        .examples =
+            {
+                {"See what a model holds, and which of its textures are found", "kiln info barn.obj"},
+                {"List the assets of a pack in a script", "kiln info game.kpak --json | jq -r '.assets[].name'"},
+            },
+        .run = run_info,
+    };
+    for (Option& option : setting_options(changes_reading)) command.options.push_back(std::move(option));
+    return command;
+}
+
+}  // namespace kiln

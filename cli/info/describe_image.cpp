@@ -1,0 +1,22 @@
+#include <array>
+
+#include "cli/info/describe.h"
+
+namespace kiln {
+
+Description describe_image(const ImportedImage& imported) {
+    constexpr std::array channel_names = {"grey", "grey and alpha", "RGB", "RGBA"};
+    const Image& image = imported.image;
+    const std::size_t bits = 8 * sample_size(image.type);
+    Description description{.json = Json::object({{"kind", "image"},
+                                                  {"format", imported.format},
+                                                  {"width", image.width},
+                                                  {"height", image.height},
+                                                  {"channels", image.channels},
+                                                  {"bits", bits}})};
+    description.line("{} image, {} x {}, {}, {}-bit{}", imported.format, image.width, image.height,
+                     channel_names[image.channels - 1], bits, image.type == SampleType::f32 ? " float" : "");
+    return description;
+}
+
+}  // namespace kiln

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "cookers/image/cook_texture.h"
+#include "cookers/model/model_options.h"
+#include "importers/common/import_context.h"
+
+namespace kiln {
+
+// Everything that can change a cooked asset. The defaults are those of the structs.
+struct CookSettings {
+    ImportOptions import;
+    ModelOptions model;
+    TextureOptions texture;
+};
+
+}  // namespace kiln

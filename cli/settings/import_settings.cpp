@@ -1,0 +1,16 @@
+#include "cli/settings/setting.h"
+
+namespace kiln {
+
+void declare_import_settings(SettingList& list) {
+    const auto option = [](auto member) { return field(&CookSettings::import, member); };
+    list.add("Reading models", Affects::reading,
+             {
+                 as_path(list_setting("root", "DIR", "Also look here for the files that models name; repeatable",
+                                      option(&ImportOptions::roots))),
+                 text_setting("model", "NAME", "Take just this one of the models that a file declares",
+                              option(&ImportOptions::model)),
+             });
+}
+
+}  // namespace kiln
