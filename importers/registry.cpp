@@ -6,11 +6,14 @@
 #include "formats/base/strings.h"
 #include "formats/scene/validate.h"
 #include "importers/image/read_image.h"
+#include "importers/obj/import_obj.h"
 
 namespace kiln {
 
 std::span<const ModelFormat> model_formats() {
-    static const std::vector<ModelFormat> formats = {};
+    static const std::vector<ModelFormat> formats = {
+        {"Wavefront OBJ", ".obj", import_obj},
+    };
     return formats;
 }
 
