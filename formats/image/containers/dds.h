@@ -13,7 +13,12 @@ bool is_dds(ByteSpan bytes);
 // are sRGB, and read as not. BC1 reads as cut-out if any texel is transparent.
 Texture read_dds(ByteSpan bytes, const std::string& file, Diagnostics& diagnostics);
 
+struct DdsOptions {
+    // RGBA8, BC1, BC3 and BC4 otherwise get the older header, which more programs open but which cannot say "sRGB".
+    bool always_dx10 = false;
+};
+
 // Throws an Error for ASTC, which DDS cannot hold.
-Bytes write_dds(const Texture& texture);
+Bytes write_dds(const Texture& texture, const DdsOptions& options = {});
 
 }  // namespace kiln
