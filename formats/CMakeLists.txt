@@ -4,7 +4,7 @@ kiln_layer(base FOLDERS base
 
 kiln_subfolders(image_folders image)
 kiln_layer(image FOLDERS ${image_folders} USES base
-    PRIVATE PkgConfig::deflate PkgConfig::zstd TIFF::TIFF)
+    PRIVATE astcenc::astcenc PkgConfig::deflate PkgConfig::zstd TIFF::TIFF)
 target_compile_options(kiln_image PRIVATE -ftree-vectorize)
 
 kiln_layer(scene FOLDERS scene USES base image PUBLIC glm::glm)
