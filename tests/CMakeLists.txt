@@ -26,3 +26,7 @@ foreach(file IN LISTS command_tests)
     add_test(NAME commands.${name} COMMAND ${KILN_PYTHON} -B -m pytest -q -p no:cacheprovider ${file})
     set_tests_properties(commands.${name} PROPERTIES ENVIRONMENT KILN_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} TIMEOUT 900)
 endforeach()
+
+# Built only on request. docs/texture-compression.md has its figures.
+add_executable(texture-codecs EXCLUDE_FROM_ALL bench/texture_codecs.cpp)
+target_link_libraries(texture-codecs PRIVATE kiln::cookers PkgConfig::stb)

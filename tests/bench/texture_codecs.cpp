@@ -42,7 +42,8 @@ Bytes encode_each_block(const Image& image, PixelFormat format, void (*encode)(s
         for (std::size_t left = 0; left < image.width; left += 4, block += format_info(format).block_bytes) {
             std::array<std::uint8_t, 16 * Channels> texels{};
             for (std::size_t i = 0; i < 16; ++i) {
-                std::memcpy(&texels[i * Channels], &image.samples[((top + i / 4) * image.width + left + i % 4) * 4], Channels);
+                std::memcpy(&texels[i * Channels], &image.samples[((top + i / 4) * image.width + left + i % 4) * 4],
+                            Channels);
             }
             encode(block, texels.data());
         }
@@ -93,8 +94,8 @@ void report(const std::string& name, const Image& image, PixelFormat format, std
                format_info(peer_format).name, peer.psnr, peer.megapixels_per_second);
     for (const EncodeQuality quality : qualities) {
         const Result own = measure(image, format, [&] { return encode_surface(image, format, {.quality = quality}); });
-        fmt::print(" | {} {:6.2f} dB {:5.1f} Mpx/s {:5.2f}x", quality_names[static_cast<std::size_t>(quality)], own.psnr,
-                   own.megapixels_per_second, own.megapixels_per_second / peer.megapixels_per_second);
+        fmt::print(" | {} {:6.2f} dB {:5.1f} Mpx/s {:5.2f}x", quality_names[static_cast<std::size_t>(quality)],
+                   own.psnr, own.megapixels_per_second, own.megapixels_per_second / peer.megapixels_per_second);
     }
     fmt::print("\n");
 }
@@ -112,7 +113,8 @@ int run(const std::string& folder, std::span<const std::string_view> words) {
         fmt::print(stderr, "usage: texture-codecs FOLDER [bc1|bc3|bc4|bc5|bc7|astc4x4|...]... [fast|normal|best]...\n");
         return 2;
     }
-    if (formats.empty()) formats = {PixelFormat::bc1, PixelFormat::bc3, PixelFormat::bc4, PixelFormat::bc5, PixelFormat::bc7};
+    if (formats.empty())
+        formats = {PixelFormat::bc1, PixelFormat::bc3, PixelFormat::bc4, PixelFormat::bc5, PixelFormat::bc7};
     if (qualities.empty()) qualities = {EncodeQuality::fast, EncodeQuality::normal, EncodeQuality::best};
 
     std::vector<std::filesystem::path> files(std::filesystem::directory_iterator(folder), {});

@@ -85,7 +85,7 @@ HWY_NOINLINE void try_subsets(const SubsetSearch<C>& search, Mask lanes, int mod
     }
 
     set_mode(lanes, mode, partition, error, best);
-    PerTexel steps = members[0];
+    PerTexel steps = every_texel();
     for (int subset = 0; subset < subsets; ++subset) {
         const PerTexel own = nearest_steps<C>(search.texels, lines[subset], splat(format.steps), format.blend);
         for (int i = 0; i < 16; ++i) steps[i] = select(members[subset][i] > splat(0), own[i], steps[i]);
@@ -101,7 +101,8 @@ void try_partitions(const SubsetSearch<C>& search, int mode, const Shortlist& li
     const Mask lanes = hn::And(search.lanes, search.surcharge + list.least_error() * splat(0.8F) < best.error);
     if (list.length() == 0 || !any(lanes)) return;
     const LineFormat& format = line_formats().bc7_colors[mode];
-    try_subsets(search, lanes, mode, format, best_partition<C>(search.texels, bc7::modes[mode].subsets, format, list), best);
+    try_subsets(search, lanes, mode, format, best_partition<C>(search.texels, bc7::modes[mode].subsets, format, list),
+                best);
 }
 
 template <int C>
@@ -119,7 +120,8 @@ inline void try_opaque_modes(const SubsetSearch<3>& search, Bc7Choice& best) {
         Shortlist coarse(search.plan.bc7_trials[coarse_mode]);
         if (fine.length() + coarse.length() == 0 || !can_improve(search, best)) continue;
         const bc7::Mode& mode = bc7::modes[fine_mode];
-        rank_partitions<3>(search.texels, mode.subsets, search.plan.bc7_partitions, 1 << mode.partition_bits, fine, coarse);
+        rank_partitions<3>(search.texels, mode.subsets, search.plan.bc7_partitions, 1 << mode.partition_bits, fine,
+                           coarse);
         try_partitions(search, fine_mode, fine, best);
         try_partitions(search, coarse_mode, coarse, best);
     }
@@ -148,7 +150,7 @@ HWY_INLINE RotatedTexels rotate_channels(const Texels<4>& texels, Ints rotation)
     rotated.rotation = rotation;
     for (int i = 0; i < 16; ++i) {
         Floats single = texels[i][3];
-        KILN_UNROLLED_FOR (int c = 0; c < 3; ++c) {
+        KILN_UNROLLED_FOR(int c = 0; c < 3; ++c) {
             const Mask traded = hn::RebindMask(FloatTag{}, rotation == ints(c + 1));
             rotated.colors[i][c] = select(traded, texels[i][3], texels[i][c]);
             single = select(traded, texels[i][c], single);
@@ -231,7 +233,8 @@ inline void encode_bc7_blocks(const PackedTexels& packed, const SearchPlan& plan
     const Texels<4> rgba = unpack_channels<4>(packed);
     const Texels<3> rgb = unpack_channels<3>(packed);
     Floats error_if_opaque = splat(0);
-    for (const Tuple<4>& texel : rgba) error_if_opaque = error_if_opaque + (splat(255) - texel[3]) * (splat(255) - texel[3]);
+    for (const Tuple<4>& texel : rgba)
+        error_if_opaque = error_if_opaque + (splat(255) - texel[3]) * (splat(255) - texel[3]);
     const Mask invisible = error_if_opaque == splat(16 * 255 * 255);
 
     const Ints zero = ints(0);

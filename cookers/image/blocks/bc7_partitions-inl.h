@@ -28,7 +28,7 @@ inline constexpr auto subset_texels = [] {
 HWY_INLINE PerTexel subset_members(int subsets, int subset, Ints partition) {
     const Ints bits = hn::GatherIndex(IntTag{}, subset_texels[subsets - 1][subset].data(), partition);
     PerTexel members;
-    KILN_UNROLLED_FOR (int i = 0; i < 16; ++i) members[i] = to_floats(hn::ShiftRightSame(bits, i) & ints(1));
+    KILN_UNROLLED_FOR(int i = 0; i < 16; ++i) members[i] = to_floats(hn::ShiftRightSame(bits, i) & ints(1));
     return members;
 }
 

@@ -20,7 +20,7 @@ HWY_BEFORE_NAMESPACE();
 namespace kiln::blocks::HWY_NAMESPACE {
 
 void encode_run(const BlockRun& run, PixelFormat format, EncodeQuality quality, std::uint8_t* blocks) {
-    const SearchPlan& plan = search_plans[static_cast<std::size_t>(quality)];
+    const SearchPlan& plan = search_plan(quality);
     const std::size_t size = format_info(format).block_bytes;
     for (std::size_t first = 0; first < run.count; first += lane_count, blocks += lane_count * size) {
         const PackedTexels texels = load_blocks(run, first);

@@ -23,9 +23,9 @@ template <int C>
 HWY_INLINE Moments<C> moments_of(const Tuple<C>& color) {
     Moments<C> moments;
     int next = C;
-    KILN_UNROLLED_FOR (int a = 0; a < C; ++a) {
+    KILN_UNROLLED_FOR(int a = 0; a < C; ++a) {
         moments[a] = color[a];
-        KILN_UNROLLED_FOR (int b = a; b < C; ++b) moments[next++] = color[a] * color[b];
+        KILN_UNROLLED_FOR(int b = a; b < C; ++b) moments[next++] = color[a] * color[b];
     }
     return moments;
 }
@@ -41,9 +41,9 @@ template <int C>
 HWY_INLINE Covariance<C> covariance_of(const Moments<C>& moments, Floats inverse_count) {
     Covariance<C> covariance;
     int next = C;
-    KILN_UNROLLED_FOR (int a = 0; a < C; ++a) {
+    KILN_UNROLLED_FOR(int a = 0; a < C; ++a) {
         const Floats mean = moments[a] * inverse_count;
-        KILN_UNROLLED_FOR (int b = a; b < C; ++b) {
+        KILN_UNROLLED_FOR(int b = a; b < C; ++b) {
             covariance[a][b] = covariance[b][a] = moments[next++] - mean * moments[b];
         }
     }
@@ -53,7 +53,7 @@ HWY_INLINE Covariance<C> covariance_of(const Moments<C>& moments, Floats inverse
 template <int C>
 HWY_INLINE Floats trace_of(const Covariance<C>& covariance) {
     Floats trace = covariance[0][0];
-    KILN_UNROLLED_FOR (int c = 1; c < C; ++c) trace = trace + covariance[c][c];
+    KILN_UNROLLED_FOR(int c = 1; c < C; ++c) trace = trace + covariance[c][c];
     return trace;
 }
 
@@ -61,16 +61,16 @@ HWY_INLINE Floats trace_of(const Covariance<C>& covariance) {
 template <int C>
 HWY_INLINE Tuple<C> main_axis(Covariance<C> covariance) {
     const Floats scale = splat(1) / hn::Max(trace_of<C>(covariance), splat(0.25F));
-    KILN_UNROLLED_FOR (int c = 0; c < C; ++c) covariance[c] = covariance[c] * scale;
+    KILN_UNROLLED_FOR(int c = 0; c < C; ++c) covariance[c] = covariance[c] * scale;
     Tuple<C> axis = covariance[0];
     Floats widest = covariance[0][0];
-    KILN_UNROLLED_FOR (int c = 1; c < C; ++c) {
+    KILN_UNROLLED_FOR(int c = 1; c < C; ++c) {
         axis = select(covariance[c][c] > widest, covariance[c], axis);
         widest = hn::Max(widest, covariance[c][c]);
     }
     for (int round = 0; round < 3; ++round) {
         const Tuple<C> previous = axis;
-        KILN_UNROLLED_FOR (int c = 0; c < C; ++c) axis[c] = dot(covariance[c], previous);
+        KILN_UNROLLED_FOR(int c = 0; c < C; ++c) axis[c] = dot(covariance[c], previous);
     }
     return axis * (splat(1) / hn::Sqrt(hn::Max(dot(axis, axis), splat(1e-12F))));
 }
@@ -87,9 +87,9 @@ HWY_INLINE Spread spread_of(const Covariance<C>& covariance) {
     const Floats trace = trace_of<C>(covariance);
     Floats diagonal = covariance[0][0] * covariance[0][0];
     Floats off_diagonal = splat(0);
-    KILN_UNROLLED_FOR (int a = 1; a < C; ++a) {
+    KILN_UNROLLED_FOR(int a = 1; a < C; ++a) {
         diagonal = diagonal + covariance[a][a] * covariance[a][a];
-        KILN_UNROLLED_FOR (int b = 0; b < a; ++b) off_diagonal = off_diagonal + covariance[a][b] * covariance[a][b];
+        KILN_UNROLLED_FOR(int b = 0; b < a; ++b) off_diagonal = off_diagonal + covariance[a][b] * covariance[a][b];
     }
     const Floats gap = hn::Sqrt(hn::Max(diagonal * splat(2) + off_diagonal * splat(4) - trace * trace, splat(0)));
     return {(trace + gap) * splat(0.5F), (trace - gap) * splat(0.5F)};

@@ -86,7 +86,7 @@ HWY_INLINE FittedLine<C> snap_with_parity(const ErrorBowl<C>& bowl, const LineFo
     const Floats to_follows = bowl.ft / bowl.tt;
     const Floats from_follows = bowl.ft / bowl.ff;
     FittedLine<C> result = {bowl.ideal, splat(0)};
-    KILN_UNROLLED_FOR (int c = 0; c < C; ++c) {
+    KILN_UNROLLED_FOR(int c = 0; c < C; ++c) {
         const EndpointGrid from_grid(format, c, from_parity);
         const EndpointGrid to_grid(format, c, to_parity);
         const Floats ideal_from = bowl.ideal.from[c];
@@ -95,7 +95,8 @@ HWY_INLINE FittedLine<C> snap_with_parity(const ErrorBowl<C>& bowl, const LineFo
         FittedLine<1> best = in_bowl(bowl, c, from, to_grid.snap(ideal_to - (from - ideal_from) * to_follows));
         if (both_orders) {
             const Floats to = to_grid.snap(ideal_to);
-            const FittedLine<1> other = in_bowl(bowl, c, from_grid.snap(ideal_from - (to - ideal_to) * from_follows), to);
+            const FittedLine<1> other =
+                in_bowl(bowl, c, from_grid.snap(ideal_from - (to - ideal_to) * from_follows), to);
             keep_better(best, other.line, other.error);
         }
         result.line.from[c] = best.line.from[0];

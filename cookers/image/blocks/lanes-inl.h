@@ -91,43 +91,43 @@ struct Tuple {
 template <int N>
 HWY_INLINE Tuple<N> filled(Floats value) {
     Tuple<N> result;
-    KILN_UNROLLED_FOR (int i = 0; i < N; ++i) result[i] = value;
+    KILN_UNROLLED_FOR(int i = 0; i < N; ++i) result[i] = value;
     return result;
 }
 template <int N>
 HWY_INLINE Tuple<N> operator+(const Tuple<N>& a, const Tuple<N>& b) {
     Tuple<N> result;
-    KILN_UNROLLED_FOR (int i = 0; i < N; ++i) result[i] = a[i] + b[i];
+    KILN_UNROLLED_FOR(int i = 0; i < N; ++i) result[i] = a[i] + b[i];
     return result;
 }
 template <int N>
 HWY_INLINE Tuple<N> operator-(const Tuple<N>& a, const Tuple<N>& b) {
     Tuple<N> result;
-    KILN_UNROLLED_FOR (int i = 0; i < N; ++i) result[i] = a[i] - b[i];
+    KILN_UNROLLED_FOR(int i = 0; i < N; ++i) result[i] = a[i] - b[i];
     return result;
 }
 template <int N>
 HWY_INLINE Tuple<N> operator*(const Tuple<N>& a, Floats factor) {
     Tuple<N> result;
-    KILN_UNROLLED_FOR (int i = 0; i < N; ++i) result[i] = a[i] * factor;
+    KILN_UNROLLED_FOR(int i = 0; i < N; ++i) result[i] = a[i] * factor;
     return result;
 }
 template <int N>
 HWY_INLINE Tuple<N> nearest(const Tuple<N>& a) {
     Tuple<N> result;
-    KILN_UNROLLED_FOR (int i = 0; i < N; ++i) result[i] = nearest(a[i]);
+    KILN_UNROLLED_FOR(int i = 0; i < N; ++i) result[i] = nearest(a[i]);
     return result;
 }
 template <int N>
 HWY_INLINE Tuple<N> select(Mask mask, const Tuple<N>& yes, const Tuple<N>& no) {
     Tuple<N> result;
-    KILN_UNROLLED_FOR (int i = 0; i < N; ++i) result[i] = select(mask, yes[i], no[i]);
+    KILN_UNROLLED_FOR(int i = 0; i < N; ++i) result[i] = select(mask, yes[i], no[i]);
     return result;
 }
 template <int N>
 HWY_INLINE Floats dot(const Tuple<N>& a, const Tuple<N>& b) {
     Floats sum = a[0] * b[0];
-    KILN_UNROLLED_FOR (int i = 1; i < N; ++i) sum = sum + a[i] * b[i];
+    KILN_UNROLLED_FOR(int i = 1; i < N; ++i) sum = sum + a[i] * b[i];
     return sum;
 }
 
@@ -152,7 +152,7 @@ template <int C>
 HWY_INLINE Texels<C> unpack_channels(const PackedTexels& packed, int first_channel = 0) {
     Texels<C> texels;
     for (int i = 0; i < 16; ++i) {
-        KILN_UNROLLED_FOR (int c = 0; c < C; ++c) {
+        KILN_UNROLLED_FOR(int c = 0; c < C; ++c) {
             texels[i][c] = to_floats(hn::ShiftRightSame(packed[i], 8 * (first_channel + c)) & ints(255));
         }
     }

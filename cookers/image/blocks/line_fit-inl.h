@@ -17,7 +17,7 @@ template <int C>
 HWY_INLINE Line<C> covering_line(const Subset<C>& subset, Floats count, Tuple<C>& mean) {
     const Moments<C> moments = moments_of<C>(subset.texels, subset.members);
     const Floats divisor = hn::Max(count, splat(1));
-    KILN_UNROLLED_FOR (int c = 0; c < C; ++c) mean[c] = moments[c] / divisor;
+    KILN_UNROLLED_FOR(int c = 0; c < C; ++c) mean[c] = moments[c] / divisor;
     Tuple<C> axis = filled<C>(splat(1));
     if constexpr (C > 1) axis = main_axis<C>(covariance_of<C>(moments, splat(1) / divisor));
 
@@ -36,7 +36,7 @@ HWY_INLINE Line<C> covering_line(const Subset<C>& subset, Floats count, Tuple<C>
 template <int C>
 HWY_INLINE Line<C> solid_line(const Tuple<C>& color, const LineFormat& format) {
     Line<C> line;
-    KILN_UNROLLED_FOR (int c = 0; c < C; ++c) {
+    KILN_UNROLLED_FOR(int c = 0; c < C; ++c) {
         const Ints pair = hn::GatherIndex(IntTag{}, format.solid_pairs[c]->data(), to_ints(color[c]));
         line.from[c] = to_floats(pair & ints(255));
         line.to[c] = to_floats(hn::ShiftRight<8>(pair));

@@ -35,7 +35,8 @@ SolidPairs find_solid_pairs(int bits, Blend blend) {
             for (int b = std::max(0, a - 2 * widest_code_gap); b <= std::min(last_code, a + 2 * widest_code_gap); ++b) {
                 const int from = widen_endpoint(a, bits);
                 const int to = widen_endpoint(b, bits);
-                const int blended = blend == Blend::sixty_fourths ? (43 * from + 21 * to + 32) / 64 : (2 * from + to) / 3;
+                const int blended =
+                    blend == Blend::sixty_fourths ? (43 * from + 21 * to + 32) / 64 : (2 * from + to) / 3;
                 const int cost = 256 * std::abs(blended - value) + std::abs(from - to);
                 if (cost >= best_cost) continue;
                 best_cost = cost;
@@ -47,8 +48,8 @@ SolidPairs find_solid_pairs(int bits, Blend blend) {
 }
 
 LineFormat bc7_line(int index_bits, int color_bits, int alpha_bits = 0, unsigned parity_pairs = no_parity) {
-    return make_line_format((1 << index_bits) - 1, Blend::sixty_fourths, {color_bits, color_bits, color_bits, alpha_bits},
-                            parity_pairs);
+    return make_line_format((1 << index_bits) - 1, Blend::sixty_fourths,
+                            {color_bits, color_bits, color_bits, alpha_bits}, parity_pairs);
 }
 
 LineFormats make_line_formats() {

@@ -50,7 +50,8 @@ double psnr(const Image& original, const Image& decoded, std::uint32_t channels)
 }
 
 double encoded_psnr(const Image& original, const Image& decoded, PixelFormat format) {
-    const ImageDifference difference = measure_difference(original, decoded, format == PixelFormat::bc1_cutout ? 128 : 0);
+    const ImageDifference difference =
+        measure_difference(original, decoded, format == PixelFormat::bc1_cutout ? 128 : 0);
     switch (format) {
         case PixelFormat::bc4: return decibels(difference, 1);
         case PixelFormat::bc5: return decibels(difference, 2);

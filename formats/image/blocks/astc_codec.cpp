@@ -71,7 +71,8 @@ void for_each_astc_strip(const AstcSetup& setup, const Image& image, const Strip
         void* pixels = const_cast<std::uint8_t*>(image.samples.data()) + top * image.width * 4;
         astcenc_image strip = {image.width, static_cast<unsigned>(bottom - top), 1, ASTCENC_TYPE_U8, &pixels};
         AstcContext context = pool.take(setup);
-        check_astcenc(code(context.get(), strip, surface_size(setup.format, image.width, static_cast<std::uint32_t>(top)),
+        check_astcenc(code(context.get(), strip,
+                           surface_size(setup.format, image.width, static_cast<std::uint32_t>(top)),
                            surface_size(setup.format, image.width, strip.dim_y)));
         pool.give_back(setup, std::move(context));
     });
@@ -83,7 +84,8 @@ Image decode_astc(PixelFormat format, bool srgb, ByteSpan blocks, std::uint32_t 
     Image image = make_image(width, height, 4);
     for_each_astc_strip({format, srgb, true, ASTCENC_PRE_FASTEST}, image,
                         [&](astcenc_context* context, astcenc_image& strip, std::size_t offset, std::size_t size) {
-                            return astcenc_decompress_image(context, blocks.data() + offset, size, &strip, &unswizzled, 0);
+                            return astcenc_decompress_image(context, blocks.data() + offset, size, &strip, &unswizzled,
+                                                            0);
                         });
     return image;
 }
@@ -92,7 +94,8 @@ Bytes encode_astc(const Image& rgba, PixelFormat format, bool srgb, float effort
     Bytes blocks(surface_size(format, rgba.width, rgba.height));
     for_each_astc_strip({format, srgb, false, effort}, rgba,
                         [&](astcenc_context* context, astcenc_image& strip, std::size_t offset, std::size_t size) {
-                            return astcenc_compress_image(context, &strip, &unswizzled, blocks.data() + offset, size, 0);
+                            return astcenc_compress_image(context, &strip, &unswizzled, blocks.data() + offset, size,
+                                                          0);
                         });
     return blocks;
 }

@@ -42,7 +42,8 @@ Bc7Endpoints read_endpoints(FieldReader& fields, const bc7::Mode& mode) {
         if (mode.parity == bc7::Parity::per_endpoint || i % 2 == 0) parity = fields.take(parity_bits);
         for (int channel = 0; channel < 4; ++channel) {
             int& value = endpoints[i][channel];
-            value = bits[channel] == 0 ? 255 : widen_endpoint(value << parity_bits | parity, bits[channel] + parity_bits);
+            value =
+                bits[channel] == 0 ? 255 : widen_endpoint(value << parity_bits | parity, bits[channel] + parity_bits);
         }
     }
     return endpoints;
@@ -71,7 +72,8 @@ BlockTexels decode_bc7_block(const std::uint8_t* block) {
     const Bc7Endpoints endpoints = read_endpoints(fields, mode);
 
     unsigned anchors = 0;
-    for (int subset = 0; subset < mode.subsets; ++subset) anchors |= 1U << bc7::anchor_of(mode.subsets, partition, subset);
+    for (int subset = 0; subset < mode.subsets; ++subset)
+        anchors |= 1U << bc7::anchor_of(mode.subsets, partition, subset);
     const auto first = read_weights(fields, mode.index_bits, anchors);
     const auto second = mode.second_index_bits == 0 ? first : read_weights(fields, mode.second_index_bits, anchors);
     const auto& color_weights = indices_swapped ? second : first;
@@ -81,7 +83,8 @@ BlockTexels decode_bc7_block(const std::uint8_t* block) {
     for (int i = 0; i < 16; ++i) {
         const int subset = bc7::subset_of(mode.subsets, partition, i);
         const auto blend = [&](int channel, int weight) {
-            const int sum = endpoints[2 * subset][channel] * (64 - weight) + endpoints[2 * subset + 1][channel] * weight;
+            const int sum =
+                endpoints[2 * subset][channel] * (64 - weight) + endpoints[2 * subset + 1][channel] * weight;
             return static_cast<std::uint8_t>((sum + 32) >> 6);
         };
         texels[i] = {blend(0, color_weights[i]), blend(1, color_weights[i]), blend(2, color_weights[i]),

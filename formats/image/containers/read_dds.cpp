@@ -37,8 +37,8 @@ void describe_dx10(ByteReader& reader, Description& description) {
     const auto header = read_record<Dx10Header>(reader);
     const FormatCode* code = find_format_code(dxgi_formats, header.format);
     if (code == nullptr) {
-        refuse_format(start, header.format >= 94 && header.format <= 96 ? "BC6H"
-                                                                        : fmt::format("DXGI format {}", header.format));
+        refuse_format(
+            start, header.format >= 94 && header.format <= 96 ? "BC6H" : fmt::format("DXGI format {}", header.format));
     }
     if (header.dimension != 2 && header.dimension != 3) {
         fail(start, "unsupported-format", "resource dimension {} is not a 1D or 2D texture; kiln reads no volumes",
@@ -145,7 +145,8 @@ bool has_transparent_texel(const Texture& bc1) {
         for (std::size_t offset = 0; offset < level.size(); offset += 8) {
             const std::uint8_t* block = &level[offset];
             if ((block[0] | block[1] << 8) > (block[2] | block[3] << 8)) continue;
-            if (std::ranges::any_of(decode_bc1_cutout_block(block), [](Rgba8 texel) { return texel[3] == 0; })) return true;
+            if (std::ranges::any_of(decode_bc1_cutout_block(block), [](Rgba8 texel) { return texel[3] == 0; }))
+                return true;
         }
     }
     return false;
@@ -163,7 +164,8 @@ Texture read_dds(ByteSpan bytes, const std::string& file, Diagnostics& diagnosti
     if (!is_dds(bytes)) fail(reader.here(), "bad-header", "this is not a DDS file: it does not start with 'DDS '");
     const auto header = dds::read_record<dds::Header>(reader);
     if (header.size != dds::Header{}.size) {
-        fail(reader.location(offsetof(dds::Header, size)), "bad-header", "the header's size is {}, not 124", header.size);
+        fail(reader.location(offsetof(dds::Header, size)), "bad-header", "the header's size is {}, not 124",
+             header.size);
     }
     auto [texture, layout, fixes, opaque] = dds::describe(header, reader);
     const std::uint32_t level_count = std::max(header.level_count, 1U);

@@ -1,4 +1,4 @@
-#include <zlib.h>
+#include <libdeflate.h>
 #include <zstd.h>
 
 #include <algorithm>
@@ -85,8 +85,11 @@ Bytes inflate_level(ByteSpan packed, std::size_t size, std::uint32_t scheme, con
     if (scheme == scheme_zstd) {
         whole = ZSTD_decompress(level.data(), size, packed.data(), packed.size()) == size;
     } else {
-        uLongf inflated = size;
-        whole = uncompress(level.data(), &inflated, packed.data(), packed.size()) == Z_OK && inflated == size;
+        const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
+            libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+        if (!inflater) throw std::bad_alloc();
+        whole = libdeflate_zlib_decompress(inflater.get(), packed.data(), packed.size(), level.data(), size, nullptr) ==
+                LIBDEFLATE_SUCCESS;
     }
     if (!whole) fail(location, "bad-compression", "a level is damaged: it does not unpack to {} bytes", size);
     return level;
@@ -141,7 +144,8 @@ Texture read_ktx2(ByteSpan bytes, const std::string& file, Diagnostics& diagnost
     check_texture_shape(texture, level_count, reader.location(offsetof(ktx2::Header, width)));
 
     PixelFixes fixes;
-    fixes.premultiplied = ktx2::is_premultiplied(ktx2::section(reader, header.descriptor_offset, header.descriptor_size));
+    fixes.premultiplied =
+        ktx2::is_premultiplied(ktx2::section(reader, header.descriptor_offset, header.descriptor_size));
     ktx2::read_keys(ktx2::section(reader, header.keys_offset, header.keys_size), fixes);
     texture.levels.resize(level_count);
     ktx2::read_levels(reader, header.supercompression, code.layout, texture);

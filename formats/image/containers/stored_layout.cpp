@@ -114,7 +114,8 @@ void append_surface(const StoredLayout& layout, ByteSpan stored, std::size_t lev
         std::ranges::copy(decode_blocks(decode_bc2_block, 16, stored, width, height).samples, &bytes[start]);
     } else {
         for (std::size_t y = 0; y < height; ++y) {
-            unpack_masked_row(layout, &stored[y * masked_row_size(layout, width)], width, &bytes[start + y * width * 4]);
+            unpack_masked_row(layout, &stored[y * masked_row_size(layout, width)], width,
+                              &bytes[start + y * width * 4]);
         }
     }
 }

@@ -80,7 +80,8 @@ Bytes write_dds(const Texture& texture, const DdsOptions& options) {
     }
     Bytes file = writer.take();
     // Some readers ignore the masks and assume BGRA.
-    for (std::size_t i = sizeof(dds::Header); format_code == 0 && i < file.size(); i += 4) std::swap(file[i], file[i + 2]);
+    for (std::size_t i = sizeof(dds::Header); format_code == 0 && i < file.size(); i += 4)
+        std::swap(file[i], file[i + 2]);
     return file;
 }
 
