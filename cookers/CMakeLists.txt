@@ -1,5 +1,5 @@
 kiln_subfolders(folders .)
-kiln_layer(cookers FOLDERS ${folders} USES base image scene pack pack_io
+kiln_layer(cookers FOLDERS ${folders} USES base image scene pack pack_io runtime
     PRIVATE
         meshoptimizer::meshoptimizer
 )

@@ -1,0 +1,1 @@
+kiln_layer(runtime FOLDERS runtime USES pack)

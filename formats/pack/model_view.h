@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/pack/clip_view.h"
 #include "formats/pack/material_view.h"
 #include "formats/pack/model_layout.h"
 #include "formats/pack/scenery_layout.h"
@@ -34,6 +35,7 @@ struct ModelView {
     std::span<const Camera> cameras;
     std::span<const Light> lights;
     MaterialTables shading;
+    ClipTables animation;
 
     std::string_view text(Range range) const { return strings.substr(range.first, range.count); }
     // The attribute of one vertex after scale, bias and decoding. Absent components are 0, and an absent fourth is 1.

@@ -143,6 +143,7 @@ ModelView open_model(const Reader& pack, const AssetEntry& asset, Check check) {
         .cameras = reader.table<Camera>(cameras_chunk),
         .lights = reader.table<Light>(lights_chunk),
         .shading = open_materials(reader),
+        .animation = open_clips(reader),
     };
     check_hierarchy(reader, model);
     reader.require(!model.levels.empty(), "it has no level of detail");
