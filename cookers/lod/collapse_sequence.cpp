@@ -1,0 +1,259 @@
+// One priority queue would be serial and would jump about in memory. Instead each round sets a limit on cost that a
+// share of the points are under, and regions of the mesh then collapse those points side by side, cheapest first.
+#include "cookers/lod/collapse_sequence.h"
+
+#include <algorithm>
+#include <bit>
+#include <deque>
+#include <numeric>
+
+#include "cookers/lod/pieces.h"
+#include "formats/base/parallel.h"
+
+namespace kiln::lod {
+namespace {
+
+constexpr std::size_t region_points = 1 << 14;
+constexpr std::size_t sorted_run = 256;
+constexpr std::size_t large_mesh_points = 50000;
+constexpr std::size_t limit_samples = 2048;
+// Textures may tear once the error is this share of the model's size, or when nothing else is left.
+constexpr float tearing_error = 0.01F;
+// A mesh could offer one collapse at a time, and every round scans all its points.
+constexpr std::uint32_t max_lean_rounds = 200;
+
+// Sorts by cost. Ties are scattered over the mesh, so that a flat area thins out evenly.
+using Rank = std::uint64_t;
+constexpr std::uint32_t scatter = 0x9E3779B1;
+constexpr std::uint32_t unscatter = 0x0E8B2F51;
+static_assert(scatter * unscatter == 1);
+
+Rank rank_of(float cost, std::uint32_t point) {
+    return Rank{std::bit_cast<std::uint32_t>(cost)} << 32 | std::uint32_t{point * scatter};
+}
+float cost_in(Rank rank) {
+    return std::bit_cast<float>(static_cast<std::uint32_t>(rank >> 32));
+}
+std::uint32_t point_in(Rank rank) {
+    return static_cast<std::uint32_t>(rank) * unscatter;
+}
+
+struct RegionRound {
+    std::vector<Rank> ranks;  // of the points that might go
+    std::vector<Rank> deferred;
+    std::vector<Step> steps;
+};
+
+class Sequencer {
+public:
+    Sequencer(const SimplifyInput& input, bool lock_border) : mesh_(input), pieces_(mesh_, lock_border) {
+        rules_.lock_border = lock_border;
+        for (std::uint32_t point = 0; point < mesh_.points.size(); ++point) {
+            if (mesh_.points[point].first_corner != no_index) live_.push_back(point);
+        }
+        for (const Triangle& triangle : mesh_.triangles) triangles_left_ += mesh_.copies(triangle.wedges[0]);
+        steps_.reserve(live_.size());
+    }
+
+    void run(StopAt stop) {
+        std::size_t steps_at_last_review = 0;
+        std::uint32_t lean_rounds = 0;
+        while (triangles_left_ > stop.triangles && error_ / mesh_.scale <= stop.error) {
+            if (rules_.tear_weight == never && error_ > tearing_error * mesh_.diagonal) allow_tears(1);
+            const std::size_t candidates = rank_points();
+            if (candidates > 0 && (candidates > live_.size() / 64 || ++lean_rounds < max_lean_rounds)) {
+                run_round(choose_limit(candidates));
+            } else if (steps_.size() > steps_at_last_review && ++lean_rounds < max_lean_rounds) {
+                // A point that could not move may have been freed by a collapse two edges away.
+                steps_at_last_review = steps_.size();
+                review_all();
+            } else if (rules_.tear_weight > last_tear_weight) {
+                lean_rounds = 0;
+                allow_tears(last_tear_weight);
+            } else {
+                return;
+            }
+        }
+    }
+
+    CollapseSequence finish() &&;
+
+private:
+    static constexpr float last_tear_weight = 0.1F;
+
+    void review_all() {
+        for (const std::uint32_t point : live_) mesh_.points[point].stale = true;
+    }
+
+    void allow_tears(float weight) {
+        rules_.tear_weight = weight;
+        review_all();
+    }
+
+    // Returns how many points and pieces might go.
+    std::size_t rank_points() {
+        rules_.typical_area = static_cast<float>(3 * mesh_.area / static_cast<double>(live_.size() + 1));
+        regions_.resize((live_.size() + region_points - 1) / region_points);
+        parallel_for(live_.size(), region_points, [&](std::size_t begin, std::size_t end) {
+            std::vector<Rank>& ranks = regions_[begin / region_points].ranks;
+            ranks.clear();
+            for (const std::uint32_t index : std::span(live_).subspan(begin, end - begin)) {
+                Point& point = mesh_.points[index];
+                if (point.stale) {
+                    point.cost = least_cost(mesh_, index);
+                    point.refused |= point.cost == never;
+                }
+                point.stale = false;
+                if (point.cost < never) ranks.push_back(rank_of(point.cost, index));
+            }
+        });
+        std::size_t count = pieces_.waiting().size();
+        for (const RegionRound& region : regions_) count += region.ranks.size();
+        return count;
+    }
+
+    // Small rounds come nearer to always taking the cheapest collapse, and large ones are quicker.
+    Rank choose_limit(std::size_t candidates) const {
+        const std::size_t stride = candidates / limit_samples + 1;
+        std::vector<Rank> samples;
+        std::size_t next = 0;
+        for (const RegionRound& region : regions_) {
+            for (; next < region.ranks.size(); next += stride) samples.push_back(region.ranks[next]);
+            next -= region.ranks.size();
+        }
+        for (; next < pieces_.waiting().size(); next += stride) {
+            samples.push_back(rank_of(pieces_.waiting()[next].cost, 0));
+        }
+        const double share = live_.size() > large_mesh_points ? weights::big : weights::small;
+        const auto limit = samples.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(samples.size()));
+        std::nth_element(samples.begin(), limit, samples.end());
+        return *limit;
+    }
+
+    Region region_at(std::size_t index) const {
+        const std::size_t end = (index + 1) * region_points;
+        return {index == 0 ? 0 : live_[index * region_points], end < live_.size() ? live_[end] : no_index};
+    }
+
+    void run_round(Rank limit) {
+        std::deque<Collapser> collapsers;
+        for (std::size_t i = 0; i < regions_.size(); ++i) collapsers.emplace_back(mesh_, rules_, region_at(i));
+        parallel_for_each(regions_.size(), [&](std::size_t index) {
+            RegionRound& region = regions_[index];
+            std::erase_if(region.ranks, [&](Rank rank) { return rank > limit; });
+            // Sorting short runs keeps the visits in the cache.
+            for (std::size_t first = 0; first < region.ranks.size(); first += sorted_run) {
+                std::ranges::sort(
+                    std::span(region.ranks).subspan(first, std::min(sorted_run, region.ranks.size() - first)));
+            }
+            region.deferred.clear();
+            region.steps.clear();
+            for (const Rank rank : region.ranks) {
+                if (!collapsers[index].visit(point_in(rank), cost_in(limit), region.steps))
+                    region.deferred.push_back(rank);
+            }
+        });
+        for (Collapser& collapser : collapsers) collapser.settle();
+
+        const std::size_t first_step = steps_.size();
+        interleave_steps();
+        visit_deferred(limit);
+        pieces_.remove_up_to(cost_in(limit), steps_, followers_);
+        for (const Step& step : std::span(steps_).subspan(first_step)) {
+            triangles_left_ -= step.triangles;
+            error_ = std::max(error_, step.error);
+        }
+        std::erase_if(live_, [&](std::uint32_t point) { return mesh_.points[point].gone; });
+    }
+
+    // Regions are independent, so their steps may be mixed, and a level that ends in mid-round is then even.
+    void interleave_steps() {
+        constexpr std::size_t turns = 64;
+        for (std::size_t turn = 0; turn < turns; ++turn) {
+            for (const RegionRound& region : regions_) {
+                const std::size_t count = region.steps.size();
+                const Step* steps = region.steps.data();
+                steps_.insert(steps_.end(), steps + count * turn / turns, steps + count * (turn + 1) / turns);
+            }
+        }
+    }
+
+    void visit_deferred(Rank limit) {
+        Collapser collapser(mesh_, rules_, Region{});
+        for (const RegionRound& region : regions_) {
+            for (const Rank rank : region.deferred) collapser.visit(point_in(rank), cost_in(limit), steps_);
+        }
+    }
+
+    WorkMesh mesh_;
+    Pieces pieces_;
+    Rules rules_;
+    std::vector<std::uint32_t> live_;  // ascending
+    std::vector<RegionRound> regions_;
+    std::vector<Step> steps_;
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> followers_;
+    std::uint64_t triangles_left_ = 0;
+    float error_ = 0;
+};
+
+CollapseSequence Sequencer::finish() && {
+    const SimplifyInput& input = mesh_.input;
+    const std::size_t triangle_count = input.corners.size() / 3;
+    CollapseSequence sequence;
+    CollapseHistory& history = sequence.history;
+
+    std::uint64_t left = 0;
+    for (std::size_t triangle = 0; triangle < triangle_count; ++triangle)
+        left += mesh_.copies(input.corners[3 * triangle]);
+    sequence.triangles_left.push_back(left);
+    // Triangles that name a point twice go first, in a step of their own.
+    if (mesh_.triangles.size() < triangle_count && !mesh_.triangles.empty()) {
+        left = triangles_left_;
+        for (const Step& step : steps_) left += step.triangles;
+        sequence.triangles_left.push_back(left);
+        history.errors.push_back(0);
+    }
+    history.removed_by.assign(triangle_count, history.errors.empty() ? no_index : 0);
+
+    sequence.point_replaced_by.assign(input.points.size(), no_index);
+    sequence.point_successors.assign(input.points.size(), no_index);
+    std::vector<std::uint32_t> steps_of_points(mesh_.points.size());
+    float error = 0;
+    for (const Step& step : steps_) {
+        steps_of_points[step.from] = static_cast<std::uint32_t>(history.errors.size());
+        sequence.point_replaced_by[mesh_.source_points[step.from]] = steps_of_points[step.from];
+        sequence.point_successors[mesh_.source_points[step.from]] = mesh_.source_points[step.to];
+        error = std::max(error, step.error);
+        history.errors.push_back(
+            static_cast<float>(std::min<double>(error / mesh_.scale, std::numeric_limits<float>::max())));
+        sequence.triangles_left.push_back(left -= step.triangles);
+    }
+    for (const auto& [point, leader] : followers_) {
+        sequence.point_replaced_by[mesh_.source_points[point]] = steps_of_points[leader];
+        sequence.point_successors[mesh_.source_points[point]] = sequence.point_successors[mesh_.source_points[leader]];
+    }
+
+    parallel_for(mesh_.triangles.size(), 1 << 16, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+            const std::uint32_t point = mesh_.triangles[i].removed_with;
+            history.removed_by[mesh_.source_triangles[i]] = point == no_index ? no_index : steps_of_points[point];
+        }
+    });
+    history.successors = std::move(mesh_.successors);
+    history.replaced_by.resize(history.successors.size());
+    for (std::size_t wedge = 0; wedge < history.successors.size(); ++wedge) {
+        const bool replaced = history.successors[wedge] != no_index;
+        history.replaced_by[wedge] = replaced ? sequence.point_replaced_by[input.wedge_points[wedge]] : no_index;
+    }
+    return sequence;
+}
+
+}  // namespace
+
+CollapseSequence find_collapses(const SimplifyInput& input, bool lock_border, StopAt stop) {
+    Sequencer sequencer(input, lock_border);
+    sequencer.run(stop);
+    return std::move(sequencer).finish();
+}
+
+}  // namespace kiln::lod

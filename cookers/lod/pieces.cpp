@@ -1,0 +1,91 @@
+#include "cookers/lod/pieces.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace kiln::lod {
+namespace {
+
+std::vector<std::uint32_t> lowest_connected_points(const WorkMesh& mesh) {
+    std::vector<std::uint32_t> parents(mesh.points.size());
+    std::iota(parents.begin(), parents.end(), 0);
+    const auto root = [&](std::uint32_t point) {
+        while (parents[point] != point) point = parents[point] = parents[parents[point]];
+        return point;
+    };
+    for (const Triangle& triangle : mesh.triangles) {
+        const std::array roots{root(triangle.points[0]), root(triangle.points[1]), root(triangle.points[2])};
+        const std::uint32_t lowest = std::min({roots[0], roots[1], roots[2]});
+        for (const std::uint32_t point : roots) parents[point] = lowest;
+    }
+    for (std::uint32_t& parent : parents) parent = parents[parent];
+    return parents;
+}
+
+}  // namespace
+
+Pieces::Pieces(WorkMesh& mesh, bool lock_border)
+    : mesh_(mesh), lock_border_(lock_border), points_(lowest_connected_points(mesh), mesh.points.size()) {
+    const std::size_t pose_count = mesh.input.poses.size();
+    for (std::uint32_t piece = 0; piece < points_.size(); ++piece) {
+        const std::span<const std::uint32_t> points = points_[piece];
+        if (points.size() < 3 || points.size() == mesh.points.size()) continue;
+        const auto size_of = [&](auto position) {
+            Bounds bounds;
+            for (const std::uint32_t point : points) bounds.add(position(point));
+            return glm::distance(bounds.min, bounds.max);
+        };
+        float size = size_of([&](std::uint32_t point) { return mesh.position(point); });
+        for (std::size_t pose = 0; pose < pose_count; ++pose) {
+            size = std::max(size, size_of([&](std::uint32_t point) { return mesh.posed[point * pose_count + pose]; }));
+        }
+        entries_.push_back({weights::piece * size * size * size * size, size, piece});
+    }
+    std::ranges::stable_sort(entries_, {}, &Entry::cost);
+}
+
+bool Pieces::may_vanish(std::span<const std::uint32_t> points) {
+    std::array<std::uint64_t, max_kept_groups> kept_corners{};
+    Neighborhood around;
+    for (const std::uint32_t point : points) {
+        if (lock_border_ && around.gather(mesh_, point) && around.on_border) return false;
+        mesh_.for_each_triangle(point, [&](const Triangle& triangle) {
+            const std::uint32_t slot = mesh_.kept_slot(triangle.wedges[0]);
+            if (slot != no_index) ++kept_corners[slot];
+        });
+    }
+    for (std::size_t slot = 0; slot < mesh_.kept_triangles.size(); ++slot) {
+        if (kept_corners[slot] > 0 && kept_corners[slot] / 3 == mesh_.kept_triangles[slot]) return false;
+    }
+    return true;
+}
+
+void Pieces::remove_up_to(float limit, std::vector<Step>& steps,
+                          std::vector<std::pair<std::uint32_t, std::uint32_t>>& followers) {
+    std::vector<std::uint32_t> points;
+    for (; tried_ < entries_.size() && entries_[tried_].cost <= limit; ++tried_) {
+        const Entry& entry = entries_[tried_];
+        points.clear();
+        for (const std::uint32_t point : points_[entry.piece]) {
+            bool has_triangles = false;
+            mesh_.for_each_triangle(point, [&](const Triangle&) { has_triangles = true; });
+            if (has_triangles) points.push_back(point);
+        }
+        if (points.empty() || !may_vanish(points)) continue;
+
+        Step step{points[1], points[0], 0, entry.size / 2, entry.cost};
+        for (const std::uint32_t point : points) {
+            mesh_.for_each_triangle(point, [&](Triangle& triangle) {
+                triangle.removed_with = step.from;
+                step.triangles += mesh_.copies(triangle.wedges[0]);
+                const std::uint32_t slot = mesh_.kept_slot(triangle.wedges[0]);
+                if (slot != no_index) --mesh_.kept_triangles[slot];
+            });
+            mesh_.points[point].gone = true;
+        }
+        steps.push_back(step);
+        for (const std::uint32_t point : std::span(points).subspan(2)) followers.emplace_back(point, step.from);
+    }
+}
+
+}  // namespace kiln::lod

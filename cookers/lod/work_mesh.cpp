@@ -1,0 +1,186 @@
+#include "cookers/lod/work_mesh.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "formats/base/parallel.h"
+#include "formats/scene/groups.h"
+
+namespace kiln::lod {
+namespace {
+
+constexpr std::size_t setup_grain = 1 << 15;
+constexpr int size_exponent = 10;  // the mesh is scaled to between 2^9 and 2^10 units
+
+std::uint32_t spread_bits(std::uint32_t bits) {
+    bits = (bits | bits << 8) & 0x00F00F;
+    bits = (bits | bits << 4) & 0x0C30C3;
+    return (bits | bits << 2) & 0x249249;
+}
+
+// By Morton code, on a grid with about as many cells as there are points.
+std::vector<std::uint32_t> order_along_curve(std::span<const Vec3> points, const Bounds& bounds, double size) {
+    std::uint32_t cells = 1;
+    while (cells < 128 && std::size_t{cells} * cells * cells < points.size()) cells *= 2;
+    const double to_cells = size > 0 ? (cells - 0.5) / size : 0;
+    std::vector<std::uint32_t> codes(points.size());
+    parallel_for(points.size(), setup_grain, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+            const glm::uvec3 cell((glm::dvec3(points[i]) - glm::dvec3(bounds.min)) * to_cells);
+            codes[i] = spread_bits(cell.x) | spread_bits(cell.y) << 1 | spread_bits(cell.z) << 2;
+        }
+    });
+    const Groups by_cell(codes, std::size_t{cells} * cells * cells);
+    return {by_cell.all().begin(), by_cell.all().end()};
+}
+
+void place_points(WorkMesh& mesh) {
+    const SimplifyInput& input = mesh.input;
+    Bounds bounds;
+    for (const Vec3& point : input.points) bounds.add(point);
+    const glm::dvec3 center = bounds.center();
+    const glm::dvec3 extent = glm::dvec3(bounds.max) - glm::dvec3(bounds.min);
+    const double size = std::max({extent.x, extent.y, extent.z});
+    int exponent = 0;
+    std::frexp(size, &exponent);
+    mesh.scale = std::ldexp(1.0, size_exponent - exponent);
+    mesh.diagonal = static_cast<float>(glm::length(extent) * mesh.scale);
+
+    mesh.source_points = order_along_curve(input.points, bounds, size);
+    mesh.points.resize(input.points.size());
+    mesh.posed.resize(input.points.size() * input.poses.size());
+    parallel_for(mesh.points.size(), setup_grain, [&](std::size_t begin, std::size_t end) {
+        // A pose may be any size at all, or not finite.
+        const auto scaled = [&](const Vec3& point) {
+            const glm::dvec3 value = (glm::dvec3(point) - center) * mesh.scale;
+            return glm::dot(value, value) < 1e12 ? Vec3(value) : Vec3(0);
+        };
+        for (std::size_t i = begin; i < end; ++i) {
+            const std::uint32_t source = mesh.source_points[i];
+            mesh.points[i].position = scaled(input.points[source]);
+            for (std::size_t pose = 0; pose < input.poses.size(); ++pose) {
+                mesh.posed[i * input.poses.size() + pose] = scaled(input.poses[pose][source]);
+            }
+        }
+    });
+}
+
+// Triangles are stored in the order of their points. Returns the area of each.
+std::vector<float> place_triangles(WorkMesh& mesh) {
+    const SimplifyInput& input = mesh.input;
+    std::vector<std::uint32_t> numbers(mesh.points.size());
+    for (std::uint32_t point = 0; point < numbers.size(); ++point) numbers[mesh.source_points[point]] = point;
+    const auto points_of = [&](std::size_t triangle) {
+        const auto at = [&](std::size_t side) {
+            return numbers[input.wedge_points[input.corners[3 * triangle + side]]];
+        };
+        return std::array{at(0), at(1), at(2)};
+    };
+
+    const auto degenerate = static_cast<std::uint32_t>(mesh.points.size());
+    std::vector<std::uint32_t> keys(input.corners.size() / 3);
+    parallel_for(keys.size(), setup_grain, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+            const auto [a, b, c] = points_of(i);
+            keys[i] = a == b || b == c || c == a ? degenerate : std::min({a, b, c});
+        }
+    });
+    const Groups by_point(keys, mesh.points.size() + 1);
+    const std::span<const std::uint32_t> order = by_point.all().first(keys.size() - by_point[degenerate].size());
+    mesh.source_triangles.assign(order.begin(), order.end());
+
+    mesh.triangles.resize(order.size());
+    std::vector<float> areas(order.size());
+    parallel_for(order.size(), setup_grain, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+            Triangle& triangle = mesh.triangles[i];
+            triangle.points = points_of(order[i]);
+            std::copy_n(&input.corners[std::size_t{3} * order[i]], 3, triangle.wedges.begin());
+            const Vec3 a = mesh.position(triangle.points[0]);
+            const Vec3 b = mesh.position(triangle.points[1]);
+            const Vec3 c = mesh.position(triangle.points[2]);
+            const Vec3 normal = glm::cross(b - a, c - a);
+            const float length = glm::length(normal);
+            // The normal of a sliver is rounding noise.
+            const bool has_normal = length > 1e-5F * (glm::dot(b - a, b - a) + glm::dot(c - a, c - a));
+            triangle.facing = has_normal ? normal / length : Vec3(0);
+            triangle.witness = (a + b + c) / 3.0F;
+            areas[i] = length / 2;
+        }
+    });
+    return areas;
+}
+
+void link_corners(WorkMesh& mesh) {
+    for (std::uint32_t index = 0; index < mesh.triangles.size(); ++index) {
+        Triangle& triangle = mesh.triangles[index];
+        for (std::uint32_t side = 0; side < 3; ++side) {
+            triangle.next[side] = std::exchange(mesh.points[triangle.points[side]].first_corner, 4 * index + side);
+        }
+    }
+}
+
+// Sorts the wedges of each point, so that those of one chart lie together.
+void find_charts(WorkMesh& mesh) {
+    const SimplifyInput& input = mesh.input;
+    const auto key_of = [&](std::uint32_t wedge) {
+        // UVs that differ only by rounding usually fall in one cell.
+        const auto cell = [&](std::span<const Vec2> uvs, int axis) {
+            return uvs.empty() ? 0 : std::bit_cast<std::uint32_t>(std::floor(uvs[wedge][axis] * 0x1p18F + 0.37F));
+        };
+        return std::array{mesh.group(wedge),  cell(input.uv0, 0),
+                          cell(input.uv0, 1), cell(input.uv1, 0),
+                          cell(input.uv1, 1), !input.tangents.empty() && input.tangents[wedge].w < 0 ? 1U : 0U};
+    };
+    mesh.charts.resize(input.wedge_points.size());
+    std::iota(mesh.charts.begin(), mesh.charts.end(), 0);
+    const Groups by_point(input.wedge_points, input.points.size());
+    std::vector<std::pair<std::array<std::uint32_t, 6>, std::uint32_t>> keyed;
+    for (std::size_t point = 0; point < by_point.size(); ++point) {
+        if (by_point[point].size() < 2) continue;
+        keyed.clear();
+        for (const std::uint32_t wedge : by_point[point]) keyed.emplace_back(key_of(wedge), wedge);
+        std::ranges::sort(keyed);
+        for (std::size_t i = 1; i < keyed.size(); ++i) {
+            if (keyed[i].first == keyed[i - 1].first) mesh.charts[keyed[i].second] = mesh.charts[keyed[i - 1].second];
+        }
+    }
+}
+
+void choose_kept_groups(WorkMesh& mesh, std::span<const float> areas) {
+    const std::span<const std::uint32_t> wedge_groups = mesh.input.wedge_groups;
+    const std::size_t group_count = wedge_groups.empty() ? 1 : std::size_t{std::ranges::max(wedge_groups)} + 1;
+    std::vector<std::pair<double, std::uint32_t>> sizes(group_count);  // area and triangles
+    for (std::size_t i = 0; i < areas.size(); ++i) {
+        auto& [area, triangles] = sizes[mesh.group(mesh.triangles[i].wedges[0])];
+        area += areas[i];
+        ++triangles;
+    }
+    std::vector<std::uint32_t> groups(group_count);
+    std::iota(groups.begin(), groups.end(), 0);
+    std::ranges::stable_sort(groups, [&](std::uint32_t a, std::uint32_t b) { return sizes[a] > sizes[b]; });
+    mesh.kept_slots.assign(group_count, no_index);
+    for (const std::uint32_t group : groups) {
+        mesh.area += sizes[group].first;
+        if (mesh.kept_triangles.size() == max_kept_groups) continue;
+        mesh.kept_slots[group] = static_cast<std::uint32_t>(mesh.kept_triangles.size());
+        mesh.kept_triangles.push_back(sizes[group].second);
+    }
+}
+
+}  // namespace
+
+WorkMesh::WorkMesh(const SimplifyInput& source) : input(source), successors(source.wedge_points.size(), no_index) {
+    place_points(*this);
+    const std::vector<float> areas = place_triangles(*this);
+    parallel_for_each(2, [&](std::size_t job) {
+        if (job == 0) return link_corners(*this);
+        find_charts(*this);
+        choose_kept_groups(*this, areas);
+    });
+}
+
+}  // namespace kiln::lod
