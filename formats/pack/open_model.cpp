@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "formats/pack/check_joints.h"
 #include "formats/pack/model_view.h"
 
 namespace kiln::pack {
@@ -67,17 +68,6 @@ void check_draw(const AssetReader& reader, const ModelView& model, const MeshVie
                    "a draw blends more joints than its vertices have");
 }
 
-void check_joints(const AssetReader& reader, const ModelView& model, const MeshView& mesh, const Draw& draw,
-                  std::uint32_t vertex) {
-    for (std::uint32_t first = 0; first < draw.influences; first += 4) {
-        const Float4 joints = model.read(*mesh.find(first == 0 ? Semantic::joints0 : Semantic::joints1), vertex);
-        for (std::uint32_t i = first; i < std::min(first + 4, draw.influences); ++i) {
-            reader.require(joints[i % 4] >= 0 && joints[i % 4] < static_cast<float>(draw.palette.count),
-                           "a vertex names a joint outside its palette");
-        }
-    }
-}
-
 void check_contents(const AssetReader& reader, const ModelView& model, const MeshView& mesh) {
     for (const std::uint32_t target : mesh.morph_targets) {
         reader.require((target & ~morph_position_only) < mesh.info.vertex_count, "a morph target is out of range");
@@ -129,6 +119,17 @@ MeshView open_mesh(const AssetReader& reader, const ModelView& model, const Mesh
 }
 
 }  // namespace
+
+void check_joints(const AssetReader& reader, const ModelView& model, const MeshView& mesh, const Draw& draw,
+                  std::uint32_t vertex) {
+    for (std::uint32_t first = 0; first < draw.influences; first += 4) {
+        const Float4 joints = model.read(*mesh.find(first == 0 ? Semantic::joints0 : Semantic::joints1), vertex);
+        for (std::uint32_t i = first; i < std::min(first + 4, draw.influences); ++i) {
+            reader.require(joints[i % 4] >= 0 && joints[i % 4] < static_cast<float>(draw.palette.count),
+                           "a vertex names a joint outside its palette");
+        }
+    }
+}
 
 ModelView open_model(const Reader& pack, const AssetEntry& asset, Check check) {
     const AssetReader reader(pack, asset, AssetType::model);
