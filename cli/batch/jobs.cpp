@@ -41,7 +41,11 @@ ModelResult run_model_job(Workspace& workspace, const ModelJob& job, bool strict
             if (job.settings.import.model.empty())
                 result.other_models.assign(model.models.begin() + 1, model.models.end());
         }
-        result.pieces.push_back({suffix, cook_model(std::move(model.scene), job.settings.model, diagnostics)});
+        for (SceneObject& object : arrange_objects(std::move(model.scene), job.settings.objects, diagnostics)) {
+            const std::string_view mark = suffix.empty() || object.name.empty() ? "" : "#";
+            result.pieces.push_back({fmt::format("{}{}{}", suffix, mark, object.name),
+                                     cook_model(std::move(object.scene), job.settings.model, diagnostics)});
+        }
     });
     return result;
 }

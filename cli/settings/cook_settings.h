@@ -2,6 +2,7 @@
 
 #include "cookers/image/cook_texture.h"
 #include "cookers/model/model_options.h"
+#include "formats/scene/objects.h"
 #include "importers/common/import_context.h"
 
 namespace kiln {
@@ -9,6 +10,7 @@ namespace kiln {
 // Everything that can change a cooked asset. The defaults are those of the structs.
 struct CookSettings {
     ImportOptions import;
+    ObjectMode objects = ObjectMode::keep;
     ModelOptions model;
     TextureOptions texture;
 };
