@@ -7,12 +7,14 @@
 #include "formats/scene/validate.h"
 #include "importers/image/read_image.h"
 #include "importers/obj/import_obj.h"
+#include "importers/vrml/import_vrml.h"
 
 namespace kiln {
 
 std::span<const ModelFormat> model_formats() {
     static const std::vector<ModelFormat> formats = {
         {"Wavefront OBJ", ".obj", import_obj},
+        {"VRML 1.0 and 97", ".wrl .wrz .vrl .vrml .wrl.gz", import_vrml},
     };
     return formats;
 }

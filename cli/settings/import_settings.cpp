@@ -10,6 +10,14 @@ void declare_import_settings(SettingList& list) {
                                       option(&ImportOptions::roots))),
                  text_setting("model", "NAME", "Take just this one of the models that a file declares",
                               option(&ImportOptions::model)),
+                 as_path(text_setting("lightmap-from", "FILE",
+                                      "Take a VRML model's light maps from this second export of the same geometry",
+                                      option(&ImportOptions::lightmap_from))),
+             });
+    list.add("Reading models", Affects::models,
+             {
+                 choice_setting("objects", "Merge a file's still objects into one, or make a model of each object",
+                                field(&CookSettings::objects), {"keep", "merge", "split"}),
              });
 }
 

@@ -19,6 +19,7 @@ struct ImportOptions {
     std::string model;               // which of a file's several models; empty for the first
     std::vector<std::string> anims;  // globs of motion files to add as clips
     std::string skin;                // which of a model's skins it wears at first; empty for its default
+    std::string lightmap_from;       // a VRML file of the same geometry, whose textures are light maps; may be empty
     // The source was found by walking a folder. An archive that holds it is then one of a game's, and yields to that
     // game's loose files and later archives. An archive that the user names comes first.
     bool found_in_folder = false;
