@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "cookers/mesh/mesh_options.h"
+
+namespace kiln {
+
+// Reads a layout such as "position:float,normal:xyz,uv0", or "auto" for an empty one. Throws an Error that says what
+// is wrong with it.
+std::vector<VertexField> parse_vertex_fields(std::string_view text);
+std::string to_string(const std::vector<VertexField>& fields);
+
+bool lists(const std::vector<VertexField>& fields, VertexField::Kind kind);
+
+}  // namespace kiln
