@@ -51,10 +51,10 @@ ModelResult run_model_job(Workspace& workspace, const ModelJob& job, bool strict
 }
 
 ImageLoader make_image_loader(FileSource& files, Diagnostics& diagnostics, std::string source) {
-    return [&files, &diagnostics, source = std::move(source)](const ImageExpression& leaf) {
-        if (leaf.op == ImageOp::file) return read_image(files.read(leaf.name).bytes(), leaf.name, diagnostics).image;
+    return [&files, &diagnostics, source = std::move(source)](const ImageExpression& leaf) -> ImageSet {
+        if (leaf.op == ImageOp::file) return read_image_set(files.read(leaf.name).bytes(), leaf.name, diagnostics);
         if (leaf.embedded->encoded.empty()) return leaf.embedded->pixels;
-        return read_image(leaf.embedded->encoded, fmt::format("{}#{}", source, leaf.name), diagnostics).image;
+        return read_image_set(leaf.embedded->encoded, fmt::format("{}#{}", source, leaf.name), diagnostics);
     };
 }
 

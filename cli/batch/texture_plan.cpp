@@ -35,8 +35,9 @@ std::string preferred_name(const ModelJob& model, const std::string& model_name,
 }  // namespace
 
 std::size_t TexturePlan::add_source(const Source& image) {
-    return add({image.name, image.path, {.image = file_image(image.path)}, rules_.for_source(image.name)},
-               Claim::source);
+    return add(
+        {image.name, image.path, {.image = file_image(image.path), .is_source = true}, rules_.for_source(image.name)},
+        Claim::source);
 }
 
 std::size_t TexturePlan::add_use(const ModelJob& model, const std::string& model_name, const TextureRequest& request) {
@@ -62,6 +63,7 @@ std::size_t TexturePlan::add(TextureJob job, Claim claim) {
         claims_.push_back(claim);
         return jobs_.size() - 1;
     }
+    merge_requests(jobs_[index].request, job.request);
     if (claim == Claim::source) {
         jobs_[index].name = job.name;
         claims_[index] = claim;

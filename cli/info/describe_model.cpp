@@ -28,7 +28,7 @@ public:
         if (use.role != TextureRole::height || !is_one_image) return use.role;
         const auto [entry, is_new] = known_.try_emplace(canonical_form(use.image), TextureRole::height);
         try {
-            if (is_new && looks_like_normal_map(load_(use.image))) entry->second = TextureRole::normal;
+            if (is_new && looks_like_normal_map(load_(use.image).surfaces.front())) entry->second = TextureRole::normal;
         } catch (const Error&) {
             // A damaged image is the cook's to report; the model is still worth describing.
         }

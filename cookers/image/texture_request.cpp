@@ -15,4 +15,11 @@ std::string texture_identity(const TextureRequest& request) {
                        request.alpha_mode == AlphaMode::mask ? request.alpha_cutoff : 0);
 }
 
+void merge_requests(TextureRequest& shared, const TextureRequest& other) {
+    if (other.role == TextureRole::base_color) shared.role = other.role;  // the one colour whose alpha is opacity
+    if (other.islands.empty()) shared.islands = {};
+    if (!shared.islands.empty())
+        shared.islands.insert(shared.islands.end(), other.islands.begin(), other.islands.end());
+}
+
 }  // namespace kiln

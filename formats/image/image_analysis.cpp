@@ -17,9 +17,18 @@ bool any_alpha_below(const Image& image, Sample opaque) {
     return false;
 }
 
-}  // namespace
+template <class Sample>
+bool colors_agree(const Image& image, Sample tolerance) {
+    const auto sample = [&](std::size_t index) { return load_sample<Sample>(image.samples.data(), index); };
+    for (std::size_t i = 0; i < pixel_count(image) * image.channels; i += image.channels) {
+        if (std::max(std::abs(sample(i) - sample(i + 1)), std::abs(sample(i) - sample(i + 2))) > tolerance)
+            return false;
+    }
+    return true;
+}
 
-bool looks_like_normal_map(const Image& image) {
+// `lean` is the tangent of the largest angle by which the mean normal may tilt.
+bool holds_normals(const Image& image, double lean) {
     if (image.channels < 3) return false;
     const std::size_t total = pixel_count(image);
     const std::size_t probes = std::min<std::size_t>(total, 16384);
@@ -42,7 +51,24 @@ bool looks_like_normal_map(const Image& image) {
         sum = {sum[0] + x, sum[1] + y, sum[2] + z};
     }
     return counted > 0 && counted * 8 >= probes && plausible * 10 >= counted * 8 &&
-           sum[2] > 1.5 * std::max(std::abs(sum[0]), std::abs(sum[1]));
+           sum[2] * lean > std::max(std::abs(sum[0]), std::abs(sum[1]));
+}
+
+}  // namespace
+
+bool looks_like_normal_map(const Image& image) {
+    return holds_normals(image, 0.8);
+}
+
+bool is_surely_normal_map(const Image& image) {
+    return holds_normals(image, 0.06);
+}
+
+bool looks_grey(const Image& image) {
+    if (image.channels < 3) return true;
+    if (image.type == SampleType::u8) return colors_agree<std::uint8_t>(image, 6);
+    return image.type == SampleType::u16 ? colors_agree<std::uint16_t>(image, 1500)
+                                         : colors_agree<float>(image, 0.024F);
 }
 
 bool has_transparency(const Image& image) {

@@ -30,6 +30,19 @@ ImageExpression apply(ImageOp op, ImageExpression input, std::vector<double> num
     return expression;
 }
 
+ImageExpression apply_to_pair(ImageOp op, ImageExpression first, ImageExpression second, std::vector<double> numbers) {
+    ImageExpression expression = apply(op, std::move(first), std::move(numbers));
+    expression.inputs.push_back(std::move(second));
+    return expression;
+}
+
+ImageExpression resized_image(ImageExpression input, const ImageSize& size, ResizeFilter filter) {
+    const auto number = [](auto value) { return static_cast<double>(value); };
+    return apply(ImageOp::resize, std::move(input),
+                 {number(size.width), number(size.height), size.percent, number(size.power_of_two),
+                  number(size.longest_side), number(filter)});
+}
+
 std::vector<const ImageExpression*> source_images(const ImageExpression& expression) {
     std::vector<const ImageExpression*> leaves;
     if (expression.op == ImageOp::file || expression.op == ImageOp::missing || expression.op == ImageOp::embedded) {

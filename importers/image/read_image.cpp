@@ -1,6 +1,8 @@
 #include "importers/image/read_image.h"
 
 #include "formats/base/input_limits.h"
+#include "formats/image/containers/dds.h"
+#include "formats/image/containers/ktx2.h"
 #include "importers/image/image_readers.h"
 
 namespace kiln {
@@ -36,6 +38,8 @@ std::string_view image_format_of(ByteSpan bytes) {
     for (const ImageSignature& signature : image_signatures) {
         if (as_text(bytes).starts_with(signature.start)) return signature.format;
     }
+    if (is_dds(bytes)) return "dds";
+    if (is_ktx2(bytes)) return "ktx2";
     return has_plausible_tga_header(bytes) ? "tga" : "";
 }
 
@@ -46,10 +50,21 @@ ImportedImage read_image(ByteSpan bytes, const std::string& path, Diagnostics& d
              "{}; kiln reads TGA, SGI, TIFF, PNG, JPEG, BMP, PSD, HDR, DDS and KTX2",
              bytes.empty() ? "the file is empty" : "the file does not start like a known kind of image");
     }
+    if (format == "dds" || format == "ktx2") {
+        return {std::move(read_image_set(bytes, path, diagnostics).surfaces.front()), format};
+    }
     if (format == "tga") return {read_tga(bytes, path, diagnostics), format};
     if (format == "sgi") return {read_sgi(bytes, path, diagnostics), format};
     if (format == "tiff") return {read_tiff(bytes, path, diagnostics), format};
     return {read_with_stb(bytes, path, format), format};
+}
+
+ImageSet read_image_set(ByteSpan bytes, const std::string& path, Diagnostics& diagnostics) {
+    if (!is_dds(bytes) && !is_ktx2(bytes)) return read_image(bytes, path, diagnostics).image;
+    Texture texture = is_dds(bytes) ? read_dds(bytes, path, diagnostics) : read_ktx2(bytes, path, diagnostics);
+    ImageSet images = decode_level(texture, 0);
+    images.stored = std::make_shared<const Texture>(std::move(texture));
+    return images;
 }
 
 }  // namespace kiln

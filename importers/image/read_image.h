@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "formats/base/diagnostics.h"
-#include "formats/image/image.h"
+#include "formats/image/image_set.h"
 
 namespace kiln {
 
@@ -24,5 +24,8 @@ std::string_view image_format_of(ByteSpan bytes);
 
 // Picks the reader by content. `path` is for messages. Throws an Error for bad or cut-short data.
 ImportedImage read_image(ByteSpan bytes, const std::string& path, Diagnostics& diagnostics);
+
+// The same, with every face and layer of a DDS or KTX2 file, where read_image() gives only the first.
+ImageSet read_image_set(ByteSpan bytes, const std::string& path, Diagnostics& diagnostics);
 
 }  // namespace kiln
