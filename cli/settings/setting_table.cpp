@@ -31,6 +31,7 @@ const std::vector<Setting>& all_settings() {
         SettingList list;
         declare_import_settings(list);
         declare_mesh_settings(list);
+        declare_lod_settings(list);
         declare_texture_settings(list);
         return list.take();
     }();

@@ -14,13 +14,21 @@ namespace kiln::lod {
 namespace {
 
 constexpr std::size_t region_points = 1 << 14;
-constexpr std::size_t sorted_run = 256;
-constexpr std::size_t large_mesh_points = 50000;
+constexpr std::size_t sorted_run = 256;  // points; sorting a whole region would scatter the visits in memory
 constexpr std::size_t limit_samples = 2048;
 // Textures may tear once the error is this share of the model's size, or when nothing else is left.
 constexpr float tearing_error = 0.01F;
 // A mesh could offer one collapse at a time, and every round scans all its points.
 constexpr std::uint32_t max_lean_rounds = 200;
+
+// Small rounds come nearer to always taking the cheapest collapse, and large ones are quicker.
+struct Pace {
+    double share;  // of the points, cheapest first, that a round visits
+    float slack;   // how many times the highest of their costs a collapse may turn out to cost
+};
+constexpr Pace careful{0.125, 1};
+constexpr Pace brisk{0.33, 1.5F};
+constexpr std::size_t most_careful_points = 50000;
 
 // Sorts by cost. Ties are scattered over the mesh, so that a flat area thins out evenly.
 using Rank = std::uint64_t;
@@ -100,7 +108,7 @@ private:
             for (const std::uint32_t index : std::span(live_).subspan(begin, end - begin)) {
                 Point& point = mesh_.points[index];
                 if (point.stale) {
-                    point.cost = least_cost(mesh_, index);
+                    point.cost = estimate_cost(mesh_, index);
                     point.refused |= point.cost == never;
                 }
                 point.stale = false;
@@ -112,7 +120,8 @@ private:
         return count;
     }
 
-    // Small rounds come nearer to always taking the cheapest collapse, and large ones are quicker.
+    Pace pace() const { return live_.size() > most_careful_points ? brisk : careful; }
+
     Rank choose_limit(std::size_t candidates) const {
         const std::size_t stride = candidates / limit_samples + 1;
         std::vector<Rank> samples;
@@ -124,8 +133,8 @@ private:
         for (; next < pieces_.waiting().size(); next += stride) {
             samples.push_back(rank_of(pieces_.waiting()[next].cost, 0));
         }
-        const double share = live_.size() > large_mesh_points ? weights::big : weights::small;
-        const auto limit = samples.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(samples.size()));
+        const auto limit =
+            samples.begin() + static_cast<std::ptrdiff_t>(pace().share * static_cast<double>(samples.size()));
         std::nth_element(samples.begin(), limit, samples.end());
         return *limit;
     }
@@ -136,28 +145,29 @@ private:
     }
 
     void run_round(Rank limit) {
+        const float most_cost = std::min(cost_in(limit) * pace().slack, std::numeric_limits<float>::max());
         std::deque<Collapser> collapsers;
         for (std::size_t i = 0; i < regions_.size(); ++i) collapsers.emplace_back(mesh_, rules_, region_at(i));
         parallel_for_each(regions_.size(), [&](std::size_t index) {
             RegionRound& region = regions_[index];
             std::erase_if(region.ranks, [&](Rank rank) { return rank > limit; });
-            // Sorting short runs keeps the visits in the cache.
-            for (std::size_t first = 0; first < region.ranks.size(); first += sorted_run) {
-                std::ranges::sort(
-                    std::span(region.ranks).subspan(first, std::min(sorted_run, region.ranks.size() - first)));
-            }
             region.deferred.clear();
             region.steps.clear();
-            for (const Rank rank : region.ranks) {
-                if (!collapsers[index].visit(point_in(rank), cost_in(limit), region.steps))
-                    region.deferred.push_back(rank);
+            for (std::size_t first = 0; first < region.ranks.size(); first += sorted_run) {
+                const std::span<Rank> run =
+                    std::span(region.ranks).subspan(first, std::min(sorted_run, region.ranks.size() - first));
+                std::ranges::sort(run);
+                for (const Rank rank : run) {
+                    if (!collapsers[index].visit(point_in(rank), most_cost, region.steps))
+                        region.deferred.push_back(rank);
+                }
             }
         });
         for (Collapser& collapser : collapsers) collapser.settle();
 
         const std::size_t first_step = steps_.size();
         interleave_steps();
-        visit_deferred(limit);
+        visit_deferred(most_cost);
         pieces_.remove_up_to(cost_in(limit), steps_, followers_);
         for (const Step& step : std::span(steps_).subspan(first_step)) {
             triangles_left_ -= step.triangles;
@@ -178,10 +188,10 @@ private:
         }
     }
 
-    void visit_deferred(Rank limit) {
+    void visit_deferred(float most_cost) {
         Collapser collapser(mesh_, rules_, Region{});
         for (const RegionRound& region : regions_) {
-            for (const Rank rank : region.deferred) collapser.visit(point_in(rank), cost_in(limit), steps_);
+            for (const Rank rank : region.deferred) collapser.visit(point_in(rank), most_cost, steps_);
         }
     }
 

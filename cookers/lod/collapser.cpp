@@ -40,21 +40,20 @@ void Collapser::settle() {
 
 // Each surviving triangle keeps the farthest of the witnesses that are nearest to it.
 void Collapser::pass_on_witnesses(const Plan& plan) {
-    if (plan.survivors.empty()) return;
+    if (plan.moved.survivors().empty()) return;
+    const Fan& fan = around_.fan;
     ShortList<Vec3, max_fan + 1> witnesses;
-    for (const Blade& blade : around_.fan) witnesses.push_back(mesh_.triangles[blade.triangle].witness);
+    std::array<float, max_fan> farthest;
     witnesses.push_back(mesh_.position(around_.center));
-
-    ShortList<float, max_fan> farthest;
-    for (const Blade& blade : plan.survivors) {
-        farthest.push_back(-1);
-        mesh_.triangles[blade.triangle].witness = mesh_.position(blade.next);
+    for (std::uint32_t i = 0; i < fan.size(); ++i) {
+        witnesses.push_back(std::exchange(mesh_.triangles[fan[i].triangle].witness, mesh_.position(fan[i].next)));
+        farthest[i] = -1;
     }
     for (std::uint32_t i = 0; i < witnesses.size(); ++i) {
-        const auto [survivor, distance_squared] = plan.landings[i];
-        if (distance_squared <= farthest[survivor]) continue;
-        farthest[survivor] = distance_squared;
-        mesh_.triangles[plan.survivors[survivor].triangle].witness = witnesses[i];
+        const auto [blade, distance_squared] = plan.landings[i];
+        if (distance_squared <= farthest[blade]) continue;
+        farthest[blade] = distance_squared;
+        mesh_.triangles[fan[blade].triangle].witness = witnesses[i];
     }
 }
 

@@ -5,38 +5,48 @@
 namespace kiln::lod {
 namespace {
 
-std::uint64_t filter_bit(std::uint32_t point) {
-    return std::uint64_t{1} << (point * 0x9E3779B1U >> 26);
+inline std::uint64_t scrambled(std::uint32_t point) {
+    const std::uint64_t product = point * 0x9E3779B97F4A7C15;
+    return product ^ product >> 29;
+}
+
+// These loops are short, and quicker run to the end than left at a branch that cannot be predicted.
+inline bool any_touches(const Fan& fan, std::uint32_t point) {
+    bool found = false;
+    for (const Blade& blade : fan) found |= blade.touches(point);
+    return found;
+}
+
+inline bool any_spans(const Fan& fan, std::uint32_t a, std::uint32_t b) {
+    return std::ranges::any_of(fan, [&](const Blade& blade) { return blade.touches(a) && blade.touches(b); });
 }
 
 }  // namespace
 
 bool Neighborhood::gather(WorkMesh& mesh, std::uint32_t point) {
     center = point;
-    spokes.clear();
     if (!mesh.gather(point, fan) || fan.empty()) return false;
 
-    // Most points are inside one chart with a closed ring of neighbours, which two sums tell without a search.
+    // Most points have one wedge and a closed ring of neighbours, which a sum of hashes tells without a search.
     const std::uint32_t first_wedge = mesh.wedge(fan[0]);
+    const std::uint32_t count = fan.size();
     std::uint64_t balance = 0;
-    std::uint64_t seen = 0;
-    bool distinct = true;
-    one_wedge = true;
-    for (const Blade& blade : fan) {
-        const auto scrambled = [](std::uint64_t value) {
-            value *= 0x9E3779B97F4A7C15;
-            return value * (value >> 32 | 1);
-        };
+    std::uint32_t other_wedges = 0;
+    for (std::uint32_t i = 0; i < count; ++i) {
+        const Blade blade = fan[i];
         balance += scrambled(blade.next) - scrambled(blade.previous);
-        one_wedge &= mesh.wedge(blade) == first_wedge;
-        if (seen & filter_bit(blade.next))
-            distinct &= std::ranges::find(spokes, blade.next, &Spoke::point) == spokes.end();
-        seen |= filter_bit(blade.next);
-        spokes.push_back({blade.next, first_wedge, 0, false});
+        other_wedges |= mesh.wedge(blade) ^ first_wedge;
+        spokes[i] = {blade.next, first_wedge, 0, false};
     }
+    spokes.resize(count);
+    one_wedge = other_wedges == 0;
     on_border = false;
     on_seam = false;
-    if (balance == 0 && distinct && one_wedge) return true;
+    if (balance == 0 && (one_wedge || std::ranges::all_of(fan, [&](const Blade& blade) {
+                             return mesh.same_chart(mesh.wedge(blade), first_wedge);
+                         }))) {
+        return true;
+    }
 
     spokes.clear();
     const auto add = [&](std::uint32_t other, std::uint32_t wedge, std::int32_t flow) {
@@ -55,32 +65,20 @@ bool Neighborhood::gather(WorkMesh& mesh, std::uint32_t point) {
 }
 
 bool Neighborhood::keeps_topology(std::uint32_t target, const Fan& target_fan) const {
-    ShortList<std::uint32_t, max_fan> wings;
-    for (const Blade& blade : fan) {
-        if (blade.touches(target)) wings.push_back(blade.next == target ? blade.previous : blade.next);
-    }
-    std::uint64_t filter = 0;
-    for (const Spoke& spoke : spokes) filter |= filter_bit(spoke.point);
-
-    const auto is_shared = [&](std::uint32_t point) {
-        return (filter & filter_bit(point)) && std::ranges::find(spokes, point, &Spoke::point) != spokes.end();
+    // The third corners of the triangles on the edge. They alone may be neighbours of both its ends.
+    ShortList<std::uint32_t, max_fan + 1> wings;
+    for (const Blade& blade : fan) wings.push_back_if(blade.touches(target), blade.next ^ blade.previous ^ target);
+    const auto is_wing = [&](std::uint32_t point) {
+        bool found = false;
+        for (const std::uint32_t wing : wings) found |= wing == point;
+        return found;
     };
-    for (const Blade& other : target_fan) {
-        if (other.touches(center)) continue;
-        std::uint32_t shared = 0;
-        for (const std::uint32_t point : {other.next, other.previous}) {
-            if (std::ranges::find(wings, point) != wings.end()) {
-                ++shared;
-            } else if (is_shared(point)) {
-                return false;
-            }
-        }
-        const auto lands_on_it = [&](const Blade& blade) {
-            return blade.touches(other.next) && blade.touches(other.previous);
-        };
-        if (shared == 2 && std::ranges::any_of(fan, lands_on_it)) return false;
+    for (const Spoke& spoke : spokes) {
+        if (any_touches(target_fan, spoke.point) > is_wing(spoke.point)) return false;
     }
-    return true;
+    return std::ranges::none_of(fan, [&](const Blade& blade) {
+        return (is_wing(blade.next) & is_wing(blade.previous)) && any_spans(target_fan, blade.next, blade.previous);
+    });
 }
 
 }  // namespace kiln::lod

@@ -17,7 +17,5 @@ inline constexpr float color = 0.25F;        // squared gap in colour
 inline constexpr float normal = 0.0002F;     // squared gap in normal
 inline constexpr float crease = 0.002F;      // its square, which only the loss of a hard edge makes large
 inline constexpr float piece = 0.01F;        // fourth power of the size of a piece that vanishes
-inline constexpr float big = 0.4F;
-inline constexpr float small = 0.125F;
 
 }  // namespace kiln::lod::weights

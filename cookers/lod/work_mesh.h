@@ -36,6 +36,14 @@ struct alignas(64) Triangle {
     Vec3 facing{0};                         // its unit normal in the source, or zero
 };
 
+// From tables of two-bit entries.
+constexpr std::uint32_t side_after(std::uint32_t side) {
+    return 0b00'10'01U >> 2 * side & 3;
+}
+constexpr std::uint32_t side_before(std::uint32_t side) {
+    return 0b01'00'10U >> 2 * side & 3;
+}
+
 // One triangle as seen from a point.
 struct Blade {
     std::uint32_t triangle;
@@ -43,9 +51,9 @@ struct Blade {
     std::uint32_t next;  // the other two points, in winding order
     std::uint32_t previous;
 
-    bool touches(std::uint32_t point) const { return next == point || previous == point; }
-    std::uint32_t next_side() const { return side == 2 ? 0 : side + 1; }
-    std::uint32_t previous_side() const { return side == 0 ? 2 : side - 1; }
+    bool touches(std::uint32_t point) const { return (next == point) | (previous == point); }
+    std::uint32_t next_side() const { return side_after(side); }
+    std::uint32_t previous_side() const { return side_before(side); }
 };
 
 // A list of at most `Capacity` items that costs nothing to make.
@@ -53,7 +61,13 @@ template <class Item, std::size_t Capacity>
 class ShortList {
 public:
     void clear() { size_ = 0; }
+    void resize(std::uint32_t size) { size_ = size; }
     void push_back(const Item& item) { items_[size_++] = item; }
+    // Without a branch, so there must be room either way.
+    void push_back_if(bool wanted, const Item& item) {
+        items_[size_] = item;
+        size_ += wanted ? 1 : 0;
+    }
     std::uint32_t size() const { return size_; }
     bool empty() const { return size_ == 0; }
     Item& operator[](std::size_t index) { return items_[index]; }
@@ -79,20 +93,22 @@ struct WorkMesh {
     // False if the point has more than max_fan triangles. It drops removed triangles from the point's list, and so
     // needs the point to itself.
     bool gather(std::uint32_t point, Fan& fan) {
-        fan.clear();
+        std::uint32_t count = 0;
+        Triangle* const all = triangles.data();
         std::uint32_t* link = &points[point].first_corner;
         while (*link != no_index) {
             const std::uint32_t index = *link >> 2;
             const std::uint32_t side = *link & 3;
-            Triangle& triangle = triangles[index];
+            Triangle& triangle = all[index];
             if (triangle.removed_with != no_index) {
                 *link = triangle.next[side];
                 continue;
             }
-            if (fan.size() == max_fan) return false;
-            fan.push_back({index, side, triangle.points[(9 >> 2 * side) & 3], triangle.points[(18 >> 2 * side) & 3]});
+            if (count == max_fan) return false;
+            fan[count++] = {index, side, triangle.points[side_after(side)], triangle.points[side_before(side)]};
             link = &triangle.next[side];
         }
+        fan.resize(count);
         return true;
     }
 
@@ -106,7 +122,7 @@ struct WorkMesh {
         }
     }
 
-    Vec3 position(std::uint32_t point) const { return points[point].position; }
+    const Vec3& position(std::uint32_t point) const { return points[point].position; }
     std::uint32_t wedge(const Blade& blade) const { return triangles[blade.triangle].wedges[blade.side]; }
     // The blade's wedge at one of its other two points.
     std::uint32_t wedge_at(const Blade& blade, std::uint32_t point) const {
