@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "formats/base/hash.h"
-#include "formats/pack/model_view.h"
+#include "formats/pack/progressive_view.h"
 #include "formats/pack/texture_view.h"
 
 namespace kiln::pack {
@@ -47,7 +47,9 @@ void verify_asset(const Reader& pack, const AssetEntry& asset) {
     }
     if (asset.type == AssetType::texture) open_texture(pack, asset);
     if (asset.type != AssetType::model) return;
-    for (const std::string_view name : open_model(pack, asset).shading.textures) {
+    const ModelView model = open_model(pack, asset);
+    open_progressive(pack, asset, model);
+    for (const std::string_view name : model.shading.textures) {
         const AssetEntry* texture = pack.find(name);
         AssetReader(pack, asset, asset.type)
             .require(texture && texture->type == AssetType::texture,
