@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <glm/gtc/quaternion.hpp>
 
 #include "formats/scene/scene.h"
@@ -81,6 +82,9 @@ void add_rings(Mesh& mesh, const Element& extrusion, const std::vector<Vec3>& sp
         const Mat3 frame = frames[i] * turn;
         for (std::size_t j = 0; j < section.size(); ++j) {
             mesh.points.push_back(spine[i] + frame * Vec3(section[j].x * scale.x, 0, section[j].y * scale.y));
+            if (!std::isfinite(glm::length(mesh.points.back()))) {
+                fail(extrusion.place.locate(), "bad-number", "this extrusion has a point too far away to use");
+            }
             mesh.uv_sets[0].values.push_back(flip_v({us[j], vs[i]}));
         }
     }

@@ -77,36 +77,52 @@ float read_unusual_real(Lexer& lexer, bool is_position, Report& report) {
     return 0;
 }
 
-// How commas are used among some numbers. A tight one has a digit on each side, as a decimal comma would.
+// What stands between two numbers.
+enum class Gap : std::uint8_t {
+    tight_comma,  // with a digit on each side, as a decimal comma would have
+    comma,
+    space,
+};
+
+// How commas are used among some numbers.
 struct CommaUse {
     std::optional<std::size_t> first_tight;
-    bool has_points = false;      // some number has a decimal point, so commas are not that
-    bool before_padding = false;  // "0,05" or "1,000"
-    bool chained = false;         // "1,2,3"
-    bool inside_value = false;    // any comma between the numbers of one vector
-    bool uneven = false;          // within one vector, a tight comma and a wider gap: "0,5 1"
+    bool has_points = false;       // some number has a decimal point, so commas are not that
+    bool before_padding = false;   // "0,05" or "1,000"
+    bool chained = false;          // "1,2,3" or "1,-2": these at least are separators
+    bool has_spaces = false;       // some numbers have only white space between them
+    bool inside_value = false;     // a comma between the numbers of one vector
+    bool tight_and_space = false;  // both within one vector: "0,5 1"
+    bool tight_and_comma = false;  // both within one vector: "0,5, 1"
 };
 
 CommaUse survey_commas(Lexer lexer, std::size_t count, std::size_t width) {
     const std::string_view text = lexer.file().text();
     CommaUse use;
-    Token before;
-    bool was_tight = false;
-    for (std::size_t i = 0; i < count && !use.has_points; ++i) {
+    Token before = lexer.next();
+    Gap last = Gap::space;
+    use.has_points = before.text.find('.') != std::string_view::npos;
+    for (std::size_t i = 1; i < count && !use.has_points; ++i) {
         const Token token = lexer.next();
+        const std::size_t start = before.offset + before.text.size();
+        const std::string_view between = text.substr(start, token.offset - start);
+        const bool tight = between == "," && is_digit(token.text[0]);
+        const Gap gap = tight                                         ? Gap::tight_comma
+                        : between.find(',') == std::string_view::npos ? Gap::space
+                                                                      : Gap::comma;
+        const auto beside_tight = [&](Gap other) {
+            return i % width >= 2 && std::min(gap, last) == Gap::tight_comma && std::max(gap, last) == other;
+        };
+        if (tight && !use.first_tight) use.first_tight = before.offset;
         use.has_points = token.text.find('.') != std::string_view::npos;
-        if (i > 0) {
-            const std::size_t gap_start = before.offset + before.text.size();
-            const std::string_view gap = text.substr(gap_start, token.offset - gap_start);
-            const bool tight = gap == "," && is_digit(token.text[0]);
-            if (tight && !use.first_tight) use.first_tight = before.offset;
-            use.before_padding |= tight && token.text.size() > 1 && token.text[0] == '0' && is_digit(token.text[1]);
-            use.chained |= gap == "," && (was_tight || !tight);
-            use.inside_value |= i % width != 0 && gap.starts_with(',');
-            use.uneven |= i % width >= 2 && tight != was_tight;
-            was_tight = tight;
-        }
+        use.before_padding |= tight && token.text.size() > 1 && token.text[0] == '0' && is_digit(token.text[1]);
+        use.chained |= between == "," && (last == Gap::tight_comma || !tight);
+        use.has_spaces |= gap == Gap::space;
+        use.inside_value |= i % width != 0 && gap != Gap::space;
+        use.tight_and_space |= beside_tight(Gap::space);
+        use.tight_and_comma |= beside_tight(Gap::comma);
         before = token;
+        last = gap;
     }
     return use;
 }
@@ -119,14 +135,16 @@ void check_commas(Lexer lexer, const Value& value, std::size_t begin, FieldType 
     const CommaUse use = survey_commas(lexer, count, type.width);
     if (use.has_points || !use.first_tight) return;
     const Place place{value.place.file, *use.first_tight};
-    if (!type.list || count % type.width != 0 || use.before_padding || (use.uneven && !use.chained)) {
+    const bool uneven = use.tight_and_space || (use.tight_and_comma && !use.chained);
+    if (!type.list || count % type.width != 0 || use.before_padding || uneven) {
         const std::string_view rest = place.file->text().substr(place.offset);
         fail(place.locate(), "decimal-comma",
              "'{}' seems to have a decimal comma, but in VRML a comma separates numbers; "
              "export the file again with decimal points",
              excerpt(rest.substr(0, rest.find_first_of(" \t\r\n]}"))));
     }
-    if (!use.chained && count > 2 && (type.width == 1 || use.inside_value)) {
+    const bool is_short = type.width == 1 || (type.width == 2 && use.inside_value);
+    if (is_short && count > 2 && (!use.chained || use.has_spaces)) {
         report.warn(place, "decimal-comma",
                     "a comma between digits may be meant as a decimal point; read as a separator, as VRML defines it");
     }

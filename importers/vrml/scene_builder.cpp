@@ -39,7 +39,10 @@ void SceneBuilder::close_node(std::uint32_t node, bool moves) {
     if (&owner == &last) {
         scene.nodes.pop_back();
     } else if (&owner + 1 == &last && last.mesh != no_index) {
-        if (last.transform != Mat4(1) && (moves || owner.pivot != Vec3(0))) return;
+        // A game may turn the node about its origin, so that must stay where the file put it.
+        const bool has_origin = moves || owner.transform != Mat4(1) || owner.pivot != Vec3(0);
+        if (has_origin && (last.transform != Mat4(1) || last.pivot != Vec3(0))) return;
+        if (!has_origin) owner.pivot = last.pivot;
         owner.mesh = last.mesh;
         owner.transform *= last.transform;
         scene.nodes.pop_back();
