@@ -2,6 +2,7 @@
 
 #include <new>
 
+#include "formats/pack/io/compression.h"
 #include "importers/image/read_image.h"
 #include "importers/registry.h"
 
@@ -45,6 +46,7 @@ ModelResult run_model_job(Workspace& workspace, const ModelJob& job, bool strict
             const std::string_view mark = suffix.empty() || object.name.empty() ? "" : "#";
             result.pieces.push_back({fmt::format("{}{}{}", suffix, mark, object.name),
                                      cook_model(std::move(object.scene), job.settings.model, diagnostics)});
+            if (job.settings.compress) pack::compress_chunks(result.pieces.back().cooked.asset);
         }
     });
     return result;
@@ -65,6 +67,7 @@ TextureResult run_texture_job(Workspace& workspace, const TextureJob& job, bool 
         FileSource files(workspace.tree, &result.outcome.observations);
         const ImageLoader load = make_image_loader(files, diagnostics, job.source);
         result.asset = cook_texture(job.request, job.settings.texture, load, diagnostics);
+        if (job.settings.compress) pack::compress_chunks(result.asset);
     });
     return result;
 }

@@ -13,6 +13,7 @@ struct CookSettings {
     ObjectMode objects = ObjectMode::keep;
     ModelOptions model;
     TextureOptions texture;
+    bool compress = false;
 };
 
 }  // namespace kiln

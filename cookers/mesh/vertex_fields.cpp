@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "formats/base/diagnostics.h"
-
 namespace kiln {
 namespace {
 
@@ -12,37 +10,32 @@ constexpr std::array<std::string_view, 8> field_names = {"position", "normal", "
                                                          "uv1",      "color",  "joints",  "weights"};
 constexpr std::array<std::string_view, 3> form_suffixes = {"", ":float", ":xyz"};
 
-VertexField parse_field(std::string_view text) {
+std::optional<VertexField> parse_field(std::string_view text) {
     const std::size_t colon = std::min(text.find(':'), text.size());
     const std::string_view name = text.substr(0, colon);
     const auto kind = std::ranges::find(field_names, name == "uv" ? "uv0" : name);
-    if (kind == field_names.end()) {
-        fail({}, "bad-setting",
-             "'{}' is not a vertex attribute; use position, normal, tangent, uv0, uv1, color, joints or weights", name);
-    }
     const auto form = std::ranges::find(form_suffixes, text.substr(colon));
+    if (kind == field_names.end() || form == form_suffixes.end()) return std::nullopt;
     const VertexField field{static_cast<VertexField::Kind>(kind - field_names.begin()),
                             static_cast<VertexField::Form>(form - form_suffixes.begin())};
     const bool is_direction = field.kind == VertexField::Kind::normal || field.kind == VertexField::Kind::tangent;
-    if (form == form_suffixes.end() || (field.form == VertexField::Form::xyz && !is_direction)) {
-        fail({}, "bad-setting", "'{}' is not a form of {}; add ':float', or ':xyz' to a normal or tangent", text, name);
-    }
+    if (field.form == VertexField::Form::xyz && !is_direction) return std::nullopt;
     return field;
 }
 
 }  // namespace
 
-std::vector<VertexField> parse_vertex_fields(std::string_view text) {
+std::optional<std::vector<VertexField>> parse_vertex_fields(std::string_view text) {
     std::vector<VertexField> fields;
     if (text == "auto") return fields;
     for (std::size_t begin = text.find_first_not_of(", "); begin < text.size();) {
         const std::string_view word = text.substr(begin, text.find_first_of(", ", begin) - begin);
-        const VertexField field = parse_field(word);
-        if (lists(fields, field.kind)) fail({}, "bad-setting", "the vertex attribute '{}' is listed twice", word);
-        fields.push_back(field);
+        const std::optional<VertexField> field = parse_field(word);
+        if (!field || lists(fields, field->kind)) return std::nullopt;
+        fields.push_back(*field);
         begin = text.find_first_not_of(", ", begin + word.size());
     }
-    if (!lists(fields, VertexField::Kind::position)) fail({}, "bad-setting", "a vertex needs a position; list it too");
+    if (!lists(fields, VertexField::Kind::position)) return std::nullopt;
     return fields;
 }
 

@@ -7,9 +7,9 @@
 
 namespace kiln {
 
-// Reads a layout such as "position:float,normal:xyz,uv0", or "auto" for an empty one. Throws an Error that says what
-// is wrong with it.
-std::vector<VertexField> parse_vertex_fields(std::string_view text);
+// Reads a layout such as "position:float,normal:xyz,uv0", or "auto" for an empty one. Fails on an unknown word, on
+// an attribute that is listed twice, and without a position.
+std::optional<std::vector<VertexField>> parse_vertex_fields(std::string_view text);
 std::string to_string(const std::vector<VertexField>& fields);
 
 bool lists(const std::vector<VertexField>& fields, VertexField::Kind kind);

@@ -2,13 +2,14 @@
 
 #include "formats/base/files.h"
 #include "formats/base/strings.h"
+#include "formats/pack/io/compression.h"
 
 namespace kiln::pack {
 namespace {
 
 Reader open_reader(const Blob& contents, const std::string& path) {
     try {
-        return Reader(contents.bytes());
+        return Reader(contents.bytes(), decompress_chunk);
     } catch (const FormatError& error) {
         throw to_error(error, path);
     }
