@@ -1,1 +1,13 @@
 kiln_layer(runtime FOLDERS runtime USES pack)
+
+if(KILN_PLAYER)
+    find_package(glfw3 3.3 REQUIRED)
+    pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
+
+    kiln_layer(renderer FOLDERS renderer USES base image pack runtime PRIVATE PkgConfig::epoxy)
+
+    add_executable(kiln-play)
+    kiln_sources(kiln-play app)
+    target_compile_definitions(kiln-play PRIVATE KILN_VERSION="${PROJECT_VERSION}")
+    target_link_libraries(kiln-play PRIVATE kiln::renderer kiln::pack_io glfw PkgConfig::epoxy)
+endif()

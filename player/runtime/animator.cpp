@@ -49,6 +49,15 @@ Playhead* Animator::playhead() {
     return newest ? &*newest : nullptr;
 }
 
+const Playhead* Animator::playhead() const {
+    const std::optional<Playhead>& newest = fades_.back().playhead;
+    return newest ? &*newest : nullptr;
+}
+
+bool Animator::moving() const {
+    return fades_.size() > 1 || (playhead() && !playhead()->finished());
+}
+
 const pack::Event* Animator::next_event() {
     return playhead() ? playhead()->next_event() : nullptr;
 }

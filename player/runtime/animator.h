@@ -27,6 +27,9 @@ public:
 
     // Of the clip played last; null if there is none, or after stop().
     Playhead* playhead();
+    const Playhead* playhead() const;
+    // False once a fade is over and the clip has finished, or if there is none.
+    bool moving() const;
     // As Playhead::next_event. A clip that is fading out gives none, so collect them before the next play().
     const pack::Event* next_event();
 

@@ -70,6 +70,8 @@ UvTransform step_transform(UvOp op, float a, float b) {
     return about_center(cosine, -sine, sine, cosine);
 }
 
+}  // namespace
+
 UvTransform followed_by(const UvTransform& first, const UvTransform& second) {
     UvTransform both{};
     for (std::size_t row = 0; row < 6; row += 3) {
@@ -80,8 +82,6 @@ UvTransform followed_by(const UvTransform& first, const UvTransform& second) {
     }
     return both;
 }
-
-}  // namespace
 
 std::uint32_t variant_material(const pack::MaterialTables& tables, const pack::Variant* variant,
                                std::uint32_t material) {
@@ -121,11 +121,10 @@ LayerState evaluate_layer(const pack::MaterialTables& tables, const pack::Layer&
         state.color[i] = std::clamp(evaluate(tables, layer.color[i], seconds, 1), 0.0F, 1.0F);
     }
     state.alpha_reference = evaluate(tables, layer.alpha_reference, seconds, 0.5F);
-    if (layer.texture_use != pack::none) state.uv_transform = tables.texture_uses[layer.texture_use].uv_transform;
     for (const pack::UvStep& step : slice(tables.uv_steps, layer.uv_steps)) {
         const float a = evaluate(tables, step.a, seconds, 0);
         const float b = evaluate(tables, step.b, seconds, 0);
-        state.uv_transform = followed_by(state.uv_transform, step_transform(step.op, a, b));
+        state.uv_steps = followed_by(state.uv_steps, step_transform(step.op, a, b));
     }
     return state;
 }

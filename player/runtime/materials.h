@@ -8,6 +8,7 @@ namespace kiln::runtime {
 
 // Two rows, acting on (u, v, 1).
 using UvTransform = std::array<float, 6>;
+UvTransform followed_by(const UvTransform& first, const UvTransform& second);
 
 // The material to draw in place of number `material`, under a skin. A null variant changes nothing.
 std::uint32_t variant_material(const pack::MaterialTables& tables, const pack::Variant* variant,
@@ -24,7 +25,7 @@ struct LayerState {
     bool visible = true;
     pack::Float4 color{1, 1, 1, 1};  // sRGB and alpha, from 0 to 1
     float alpha_reference = 0.5F;
-    UvTransform uv_transform{1, 0, 0, 0, 1, 0};  // the texture's own, then the layer's steps
+    UvTransform uv_steps{1, 0, 0, 0, 1, 0};  // all of them, to follow TextureUse::uv_transform
 };
 LayerState evaluate_layer(const pack::MaterialTables& tables, const pack::Layer& layer, double seconds);
 

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+namespace kiln::player {
+
+// The index of the name that a user means: the whole of one, or else a unique ending, in any letter case.
+std::optional<std::size_t> match_name(std::string_view wanted, std::span<const std::string> names);
+
+// The same, or an Error that lists the choices. `kind` is "clip", "skin" or the like.
+std::size_t choose_name(std::string_view kind, std::string_view wanted, std::span<const std::string> names);
+
+}  // namespace kiln::player

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string>
+
+#include "player/runtime/animator.h"
+
+namespace kiln::player {
+
+// The clips that the player is running on a model, one over another. Keys change the top one.
+class ClipDeck {
+public:
+    // `wanted` is as --anim takes them; with none, the model is at rest. Throws an Error for an unknown name.
+    ClipDeck(const pack::ModelView& model, std::span<const std::string> wanted);
+
+    // Moves the top layer `step` places round the clips and the rest pose.
+    void cycle(int step, double fade_seconds);
+    void advance(double seconds);
+    void seek(double seconds);
+    // One frame of the top clip, on or back. Returns how long that is.
+    double step(bool forward);
+    void apply(runtime::Pose& pose);
+
+    bool playing() const;
+    // Of the clips that are playing, or of the model at rest.
+    pack::Box bounds() const;
+    void describe(std::string& text, bool with_time) const;
+    bool describe_next_event(std::string& text);
+
+private:
+    struct Layer {
+        runtime::Animator animator;
+        std::size_t clip;  // the number of clips stands for none
+    };
+
+    std::size_t choose_clip(std::string_view wanted) const;
+    void add_layer(std::string_view wanted);
+
+    const pack::ModelView& model_;
+    std::span<const pack::Clip> clips_;
+    std::vector<std::string> clip_names_;
+    std::vector<Layer> layers_;
+    std::size_t events_this_step_ = 0;
+};
+
+pack::Box box_round(const pack::Box& a, const pack::Box& b);
+
+}  // namespace kiln::player

@@ -1,0 +1,58 @@
+#include <algorithm>
+#include <cstdio>
+
+#include "formats/base/strings.h"
+#include "player/app/headless.h"
+#include "player/app/viewer.h"
+#include "player/app/window.h"
+
+namespace kiln::player {
+namespace {
+
+constexpr std::string_view examples = R"(Examples:
+  kiln-play game.kpak
+  kiln-play game.kpak car.obj --screenshot car.png --size 800x600
+  kiln-play game.kpak animation.cfg --anim LEGS_RUN --anim TORSO_ATTACK --skin blue
+  kiln-play game.kpak car.obj --lod all
+)";
+
+// A window can step through the assets, so it needs no name.
+const pack::AssetEntry& first_asset(const pack::PackFile& pack, const Options& options) {
+    const std::span<const pack::AssetEntry> assets = pack.reader().assets();
+    if (!options.asset.empty() || options.headless() || assets.empty()) return pack.choose(options.asset);
+    const auto model = std::ranges::find(assets, pack::AssetType::model, &pack::AssetEntry::type);
+    return model != assets.end() ? *model : assets[0];
+}
+
+int play(const Options& options) {
+    try {
+        const pack::PackFile pack(options.pack);
+        (options.headless() ? run_headless : run_window)(pack, first_asset(pack, options), options);
+        return 0;
+    } catch (const Error& error) {
+        report(error.diagnostic(), options.pack);
+    } catch (const std::bad_alloc&) {
+        report({.code = "out-of-memory", .message = "there is not enough memory to show this"}, options.pack);
+    }
+    return 1;
+}
+
+}  // namespace
+}  // namespace kiln::player
+
+int main(int argc, char** argv) {
+    using namespace kiln::player;
+    try {
+        const Options options = parse_options(argc, argv);
+        if (!options.help && !options.version) return play(options);
+        if (options.help) {
+            fmt::print("{}\n{}\n{}", help_text(), controls_text(), examples);
+        } else {
+            fmt::print("kiln-play {}\n", KILN_VERSION);
+        }
+        return 0;
+    } catch (const WrongCall& error) {
+        std::fprintf(stderr, "kiln-play: error: %s\nSee 'kiln-play --help'.\n", kiln::printable(error.what()).c_str());
+        return 2;
+    }
+}

@@ -1,0 +1,140 @@
+#include "player/renderer/material_passes.h"
+
+#include <algorithm>
+
+#include "player/runtime/materials.h"
+
+namespace kiln::player {
+namespace {
+
+constexpr float nearly_opaque = 254.5F / 255;
+
+Lookup lookup_for(const pack::TextureUse& use, const GpuTexture& texture) {
+    if (texture.is_cube()) return use.mapping == Mapping::cube_view ? Lookup::cube_view : Lookup::cube_world;
+    if (use.mapping == Mapping::uv) return use.uv_set == 0 ? Lookup::uv0 : Lookup::uv1;
+    return use.mapping == Mapping::quake_reflection ? Lookup::quake : Lookup::sphere;
+}
+
+const pack::TextureInfo* info_of(const Pass& pass, TextureRole role) {
+    const GpuTexture* texture = pass.textures[static_cast<std::size_t>(role)].texture;
+    return texture ? &texture->info : nullptr;
+}
+
+void set_alpha_test(Pass& pass, AlphaTest test, float reference) {
+    pass.alpha_test = test;
+    pass.alpha_reference = reference;
+    pass.surface.tests_alpha = test != AlphaTest::none;
+}
+
+class PassPlanner {
+public:
+    PassPlanner(const pack::MaterialTables& tables, const pack::Material& material, TextureCache& textures,
+                Diagnostics& diagnostics)
+        : tables_(tables), material_(material), textures_(textures), diagnostics_(diagnostics) {}
+
+    MaterialPasses plain() {
+        Pass pass = surface_pass();
+        if (!pass.blends()) return {.solid = {pass}};
+        MaterialPasses passes;
+        // Leaves, hair and decals are mostly opaque. Those pixels write depth first, and so need no sorting.
+        if (material_.base_color[3] >= nearly_opaque) {
+            Pass core = pass;
+            core.source = BlendFactor::one;
+            core.destination = BlendFactor::zero;
+            core.writes_depth = true;
+            set_alpha_test(core, AlphaTest::greater_or_equal, nearly_opaque);
+            set_alpha_test(pass, AlphaTest::less, nearly_opaque);
+            passes.solid = {core};
+        }
+        // Back faces before front ones is the right order for a convex shape.
+        for (const Sides side : {Sides::back, Sides::front}) {
+            if (material_.sides != Sides::both && material_.sides != side) continue;
+            pass.sides = side;
+            passes.translucent.push_back(pass);
+        }
+        return passes;
+    }
+
+    MaterialPasses layered() {
+        std::vector<Pass> passes;
+        for (const pack::Layer& layer : slice(tables_.layers, material_.layers)) passes.push_back(layer_pass(layer));
+        const auto covers = [](const Pass& pass) { return !pass.blends() && pass.writes_depth; };
+        if (std::ranges::any_of(passes, covers)) return {.solid = std::move(passes)};
+        return {.translucent = std::move(passes)};
+    }
+
+private:
+    void bind(Pass& pass, TextureRole role, const pack::TextureUse& use) {
+        const GpuTexture& texture = textures_.get(tables_.textures[use.texture], diagnostics_);
+        pass.textures[static_cast<std::size_t>(role)] = {&use, &texture};
+        pass.surface.lookups[static_cast<std::size_t>(role)] = lookup_for(use, texture);
+        if (role == TextureRole::base_color) pass.surface.premultiplied = texture.info.premultiplied != 0;
+    }
+
+    Shading shading() const {
+        if (material_.unlit) return Shading::unlit;
+        const bool has_highlight = material_.specular != pack::Float3{};
+        // An OBJ may give both descriptions. Its highlight stands unless it is a metal.
+        if (material_.metallic_roughness && (!has_highlight || material_.metallic > 0)) return Shading::metallic;
+        return has_highlight ? Shading::specular : Shading::diffuse;
+    }
+
+    Pass surface_pass() {
+        Pass pass{.surface = {.shading = shading(), .vertex_color = true},
+                  .base_color = material_.base_color,
+                  .specular = material_.specular,
+                  .emissive = material_.emissive,
+                  .finish = {material_.shininess, material_.metallic, material_.roughness},
+                  .sides = material_.sides};
+        for (const pack::TextureUse& slot : slice(tables_.texture_uses, material_.slots)) {
+            if (!slot.drawn_by_layer) {
+                bind(pass, slot.role, slot);
+            } else if (slot.role == TextureRole::emissive) {
+                pass.emissive = {};
+            }
+        }
+        const AlphaMode mode =
+            runtime::alpha_mode(material_, info_of(pass, TextureRole::base_color), info_of(pass, TextureRole::opacity));
+        if (mode == AlphaMode::mask) set_alpha_test(pass, AlphaTest::greater_or_equal, material_.alpha_cutoff);
+        if (mode == AlphaMode::blend) {
+            pass.source = BlendFactor::source_alpha;
+            pass.destination = BlendFactor::one_minus_source_alpha;
+            pass.writes_depth = false;
+        }
+        return pass;
+    }
+
+    Pass layer_pass(const pack::Layer& layer) {
+        Pass pass = layer.kind == LayerKind::surface ? surface_pass() : Pass{.sides = material_.sides};
+        if (layer.kind == LayerKind::lit) pass.surface.shading = Shading::diffuse;
+        if (layer.texture_use != pack::none) {
+            const pack::TextureUse& use = tables_.texture_uses[layer.texture_use];
+            bind(pass, use.role == TextureRole::opacity ? use.role : TextureRole::base_color, use);
+        }
+        if (layer.alpha_test != AlphaTest::none) set_alpha_test(pass, layer.alpha_test, 0);
+        pass.layer = &layer;
+        pass.surface.vertex_color = layer.vertex_color != 0;
+        pass.surface.encodes = true;  // scripts were written for engines that blend sRGB values
+        pass.source = layer.source;
+        pass.destination = layer.destination;
+        pass.writes_depth = layer.writes_depth != 0;
+        pass.channel_mask = layer.channel_mask;
+        return pass;
+    }
+
+    const pack::MaterialTables& tables_;
+    const pack::Material& material_;
+    TextureCache& textures_;
+    Diagnostics& diagnostics_;
+};
+
+}  // namespace
+
+MaterialPasses plan_passes(const pack::MaterialTables& tables, const pack::Material& material, TextureCache& textures,
+                           Diagnostics& diagnostics) {
+    if (material.hidden) return {};
+    PassPlanner planner(tables, material, textures, diagnostics);
+    return material.layers.count > 0 ? planner.layered() : planner.plain();
+}
+
+}  // namespace kiln::player

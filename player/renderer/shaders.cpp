@@ -1,0 +1,134 @@
+#include "player/renderer/shaders.h"
+
+#include <epoxy/gl.h>
+
+#include "formats/base/diagnostics.h"
+#include "formats/base/strings.h"
+#include "formats/pack/model_layout.h"
+#include "player/renderer/shader_text.h"
+
+namespace kiln::player {
+namespace {
+
+static_assert(morph_target_location == static_cast<unsigned>(pack::Semantic::count));
+
+constexpr std::array<std::string_view, role_count> role_macros = {"BASE_COLOR",  "NORMAL",    "HEIGHT",   "SPECULAR",
+                                                                  "GLOSS",       "EMISSIVE",  "OPACITY",  "LIGHTMAP",
+                                                                  "ENVIRONMENT", "ROUGHNESS", "METALLIC", "OCCLUSION"};
+static_assert(!role_macros.back().empty());
+
+std::string switches(const ShaderKey& key) {
+    const GeometryKey& geometry = key.geometry;
+    const SurfaceKey& surface = key.surface;
+    const std::initializer_list<std::pair<std::string_view, int>> values = {
+        {"ROLES", role_count},
+        {"INFLUENCES", geometry.influences},
+        {"NORMALS", geometry.normals},
+        {"TANGENTS", geometry.tangents},
+        {"FRAMES", geometry.frames},
+        {"MORPHS", geometry.morphs},
+        {"POSED", geometry.posed},
+        {"MIXED_HANDS", geometry.mixed_hands},
+        {"UNLIT", static_cast<int>(Shading::unlit)},
+        {"SPECULAR", static_cast<int>(Shading::specular)},
+        {"METALLIC", static_cast<int>(Shading::metallic)},
+        {"SHADING", static_cast<int>(surface.shading)},
+        {"VERTEX_COLOR", surface.vertex_color},
+        {"TESTS_ALPHA", surface.tests_alpha},
+        {"PREMULTIPLIED", surface.premultiplied},
+        {"ENCODES", surface.encodes},
+    };
+    std::string text;
+    for (const auto& [name, value] : values) text += fmt::format("#define {} {}\n", name, value);
+    return text;
+}
+
+std::string slot_macros(const SurfaceKey& surface) {
+    constexpr std::array<std::string_view, 7> readers = {"",      "uv0",        "uv1",      "sphere",
+                                                         "quake", "cube_world", "cube_view"};
+    std::string text;
+    for (std::size_t role = 0; role < role_count; ++role) {
+        const Lookup lookup = surface.lookups[role];
+        if (lookup == Lookup::none) continue;
+        text += fmt::format(
+            "uniform {2} u_map{1};\n#define {0}_ROLE {1}\n#define {0}_MAP read_{3}(u_map{1}, {1})\n"
+            "#define {0}_MAP_UV (u_uv_transforms[{1}] * vec3(v_uvs.{4}, 1.0))\n",
+            role_macros[role], role, lookup >= Lookup::cube_world ? "samplerCube" : "sampler2D",
+            readers[static_cast<std::size_t>(lookup)], lookup == Lookup::uv1 ? "zw" : "xy");
+    }
+    return text;
+}
+
+ModelShader compile_model_shader(const ShaderKey& key) {
+    const std::string common = switches(key);
+    GlObject program = link_program(fmt::format("{}{}", common, model_vertex_shader()),
+                                    fmt::format("{}{}{}", common, slot_macros(key.surface), model_fragment_shader()));
+    const auto at = [id = program.name()](std::string_view name) {
+        return glGetUniformLocation(id, fmt::format("u_{}", name).c_str());
+    };
+    glUseProgram(program.name());
+    for (unsigned role = 0; role < role_count; ++role)
+        glUniform1i(at(fmt::format("map{}", role)), static_cast<int>(role));
+    glUniform1i(at("vertex_data"), vertex_data_unit);
+    glUniform1i(at("palette"), palette_unit);
+    return {
+        .program = std::move(program),
+        .projection = at("projection"),
+        .palette_first = at("palette_first"),
+        .influences = at("influences"),
+        .scale = at("scale"),
+        .bias = at("bias"),
+        .octahedral = at("octahedral"),
+        .storage = at("storage"),
+        .first_morphing = at("first_morphing"),
+        .morph = at("morph"),
+        .frame_words = at("frame_words"),
+        .frame_weights = at("frame_weights"),
+        .frame_scale = at("frame_scale"),
+        .frame_bias = at("frame_bias"),
+        .view_to_world = at("view_to_world"),
+        .light_directions = at("light_directions"),
+        .light_colors = at("light_colors"),
+        .ambient = at("ambient"),
+        .uv_transforms = at("uv_transforms"),
+        .strengths = at("strengths"),
+        .base_color = at("base_color"),
+        .specular = at("specular"),
+        .emissive = at("emissive"),
+        .finish = at("finish"),
+        .alpha_range = at("alpha_range"),
+        .draws_side = at("draws_side"),
+    };
+}
+
+}  // namespace
+
+GlObject link_program(const std::string& vertex_text, const std::string& fragment_text) {
+    GlObject program(GlObject::Kind::program);
+    std::array<char, 2048> log{};
+    GLint succeeded = GL_TRUE;
+    for (const GLenum stage : {GL_VERTEX_SHADER, GL_FRAGMENT_SHADER}) {
+        const std::array<const char*, 2> parts = {"#version 330 core\n",
+                                                  (stage == GL_VERTEX_SHADER ? vertex_text : fragment_text).c_str()};
+        const GLuint shader = glCreateShader(stage);
+        glShaderSource(shader, parts.size(), parts.data(), nullptr);
+        glCompileShader(shader);
+        glGetShaderiv(shader, GL_COMPILE_STATUS, &succeeded);
+        glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
+        glAttachShader(program.name(), shader);
+        glDeleteShader(shader);
+        if (!succeeded) fail({}, "opengl", "the OpenGL driver refused a shader: {}", trim(log.data()));
+    }
+    glLinkProgram(program.name());
+    glGetProgramiv(program.name(), GL_LINK_STATUS, &succeeded);
+    glGetProgramInfoLog(program.name(), log.size(), nullptr, log.data());
+    if (!succeeded) fail({}, "opengl", "the OpenGL driver refused a program: {}", trim(log.data()));
+    return program;
+}
+
+const ModelShader& ShaderLibrary::get(const ShaderKey& key) {
+    const auto known = shaders_.find(key);
+    return (known != shaders_.end() ? known : shaders_.emplace(key, compile_model_shader(key)).first)->second;
+}
+
+}  // namespace kiln::player

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "player/runtime/geometry.h"
+
+namespace kiln::player {
+
+// In pixels, from the bottom left.
+struct Viewport {
+    int x = 0;
+    int y = 0;
+    int width = 1;
+    int height = 1;
+
+    float aspect() const { return static_cast<float>(width) / static_cast<float>(height); }
+};
+
+// View space has x to the right and y up, and looks along -z.
+struct View {
+    Viewport viewport;
+    runtime::Affine world_to_view = runtime::identity;  // may scale, but the same along each axis
+    std::array<float, 16> projection{};                 // column after column
+};
+
+// Fixed to the view, so that whichever side faces the viewer is lit. Colours are linear.
+struct Lighting {
+    std::array<runtime::Float3, 2> directions = {{{-0.36F, 0.48F, 0.8F}, {0.8F, 0, 0.6F}}};  // unit, to the lights
+    std::array<runtime::Float3, 2> colors = {{{0.72F, 0.72F, 0.72F}, {0.2F, 0.2F, 0.2F}}};
+    std::array<runtime::Float3, 2> ambient = {{{0.1F, 0.1F, 0.1F}, {0.3F, 0.3F, 0.3F}}};  // from below and above
+};
+
+}  // namespace kiln::player
