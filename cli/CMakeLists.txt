@@ -7,3 +7,4 @@ set_property(SOURCE console/help.cpp PROPERTY COMPILE_DEFINITIONS KILN_VERSION="
 
 add_executable(kiln main.cpp)
 target_link_libraries(kiln PRIVATE kiln::cli)
+add_dependencies(kiln kiln-import)

@@ -1,4 +1,5 @@
 kiln_subfolders(folders .)
+list(FILTER folders EXCLUDE REGEX "/assimp/worker$")
 kiln_layer(importers FOLDERS ${folders} USES base image scene
     PRIVATE
         FastFloat::fast_float
@@ -7,3 +8,8 @@ kiln_layer(importers FOLDERS ${folders} USES base image scene
         TIFF::TIFF
         ZLIB::ZLIB
 )
+
+# The only program that links Assimp. Whatever imports a model runs it, so it must lie in the same folder.
+add_executable(kiln-import)
+kiln_sources(kiln-import assimp/worker)
+target_link_libraries(kiln-import PRIVATE kiln::importers assimp::assimp nlohmann_json::nlohmann_json)

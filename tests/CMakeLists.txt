@@ -9,6 +9,7 @@ foreach(top formats importers cookers cli runtime support)
         kiln_sources(kiln-tests ${folder})
     endforeach()
 endforeach()
+add_dependencies(kiln-tests kiln-import)
 target_compile_options(kiln-tests PRIVATE -O0)
 set_property(SOURCE support/test_files.cpp PROPERTY COMPILE_DEFINITIONS KILN_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(kiln-tests PRIVATE

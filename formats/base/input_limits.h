@@ -9,7 +9,18 @@
 namespace kiln {
 
 // Bounds on input, set well above real art, so that a damaged or hostile file is refused before it costs anything.
-enum class Limit : std::uint8_t { file_size, inflated_size, pixels, triangles, joints, frames, nesting, instances };
+enum class Limit : std::uint8_t {
+    file_size,
+    inflated_size,
+    pixels,
+    triangles,
+    joints,
+    frames,
+    nesting,
+    instances,
+    import_seconds,
+    import_memory
+};
 
 struct LimitEntry {
     std::string_view name;  // as in --limit NAME=N

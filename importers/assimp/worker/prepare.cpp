@@ -1,0 +1,204 @@
+#include "importers/assimp/worker/prepare.h"
+
+#include <algorithm>
+
+#include "formats/base/byte_reader.h"
+#include "formats/base/strings.h"
+#include "importers/common/lexer.h"
+
+namespace kiln::assimp {
+namespace {
+
+// With every line end as LF, and one at the end.
+Blob plain_lines(std::string_view text) {
+    std::string lines;
+    lines.reserve(text.size() + 1);
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        if (text[i] != '\r') {
+            lines += text[i];
+        } else if (!text.substr(i).starts_with("\r\n")) {
+            lines += '\n';
+        }
+    }
+    lines += '\n';
+    return Blob::own(std::move(lines));
+}
+
+void check_braces(const TextFile& file, std::initializer_list<std::string_view> comment_starts) {
+    const std::string_view text = file.text();
+    std::vector<std::size_t> open;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const auto starts_here = [&](std::string_view start) { return text.substr(at).starts_with(start); };
+        if (text[at] == '{') {
+            open.push_back(at);
+        } else if (text[at] == '}' && !open.empty()) {
+            open.pop_back();
+        } else if (text[at] == '"') {
+            at = std::min(text.size(), text.find_first_of("\"\r\n", at + 1));
+        } else if (std::ranges::any_of(comment_starts, starts_here)) {
+            at = std::min(text.size(), text.find_first_of("\r\n", at));
+        }
+    }
+    if (!open.empty()) fail(file.locate(open.back()), "cut-short", "this block is never closed; the file is cut short");
+}
+
+// Each top-level record gives the offset of the next, and an offset of 0 ends the list.
+void check_fbx_records(const Source& source) {
+    ByteReader in(source.contents.bytes(), source.path);
+    in.skip(23);
+    const bool wide = in.u32() >= 7500;
+    for (std::uint64_t next = 0; (next = wide ? in.u64() : in.u32()) != 0;) {
+        if (next < in.position()) fail(in.here(), "bad-model", "a record ends before it starts; the file is damaged");
+        in.seek(next);
+    }
+}
+
+std::string decode_entities(std::string_view text) {
+    constexpr std::array<std::pair<std::string_view, char>, 5> entities{
+        {{"&amp;", '&'}, {"&lt;", '<'}, {"&gt;", '>'}, {"&quot;", '"'}, {"&apos;", '\''}}};
+    std::string decoded;
+    while (!text.empty()) {
+        const auto entity =
+            std::ranges::find_if(entities, [&](const auto& each) { return text.starts_with(each.first); });
+        decoded += entity == entities.end() ? text[0] : entity->second;
+        text.remove_prefix(entity == entities.end() ? 1 : entity->first.size());
+    }
+    return decoded;
+}
+
+// The attributes of the XML tag whose name ends where `text` starts.
+std::map<std::string_view, std::string> read_attributes(std::string_view text) {
+    std::map<std::string_view, std::string> attributes;
+    for (;;) {
+        const std::size_t open = text.find_first_of("\"'>");
+        if (open == std::string_view::npos || text[open] == '>') return attributes;
+        const std::size_t close = text.find(text[open], open + 1);
+        if (close == std::string_view::npos) return attributes;
+        attributes[trim(text.substr(0, std::min(open, text.find('='))))] =
+            decode_entities(text.substr(open + 1, close - open - 1));
+        text.remove_prefix(close + 1);
+    }
+}
+
+constexpr std::size_t stl_header_size = 80;
+constexpr std::size_t stl_facet_size = 50;
+
+// Many binary files start with "solid" too.
+bool is_text_stl(const Source& source, const TextFile& start) {
+    if (source.contents.size() >= stl_header_size + 4) {
+        ByteReader in(source.contents.bytes().subspan(stl_header_size), source.path);
+        if (const std::uint64_t count = in.u32(); count * stl_facet_size == in.remaining()) return false;
+    }
+    return starts_with_ignoring_case(trim(start.text()), "solid") && start.text().find('\0') == std::string_view::npos;
+}
+
+void copy_stl_facet(Lexer& lexer, std::string& out) {
+    while (!lexer.at_end() && !lexer.peek().is("outer")) lexer.next();  // the normal, which may be any text
+    lexer.expect("outer");
+    lexer.expect("loop");
+    out += "facet normal 0 0 1\nouter loop\n";
+    for (int corner = 0; corner < 3; ++corner) {
+        lexer.expect("vertex");
+        const Vec3 point{lexer.real(), lexer.real(), lexer.real()};
+        out += fmt::format("vertex {} {} {}\n", point.x, point.y, point.z);
+    }
+    lexer.expect("endloop");
+    lexer.expect("endfacet");
+    out += "endloop\nendfacet\n";
+}
+
+// Assimp takes a facet with too few vertices, or with its keywords in capitals, without complaint and misreads it.
+PreparedFile prepare_text_stl(const Source& source) {
+    const TextFile file(source.path, source.contents);
+    Lexer lexer(file, {.punctuation = "", .decimal_commas = true});
+    PreparedFile prepared{".stl"};
+    std::string out;
+    while (lexer.accept("solid")) {
+        const std::string key = fmt::format("solid{}", prepared.node_names.size());
+        prepared.node_names[key] = lexer.at_line_end() ? std::string_view() : lexer.rest_of_line();
+        out += fmt::format("solid {}\n", key);
+        while (lexer.accept("facet")) copy_stl_facet(lexer, out);
+        if (!lexer.accept("endsolid") && !lexer.accept("end")) lexer.fail_expecting("'facet' or 'endsolid'");
+        if (!lexer.at_line_end()) lexer.rest_of_line();
+        out += "endsolid\n";
+    }
+    if (lexer.peek().is("facet") || out.empty()) lexer.fail_expecting("'solid'");
+    prepared.contents = Blob::own(std::move(out));
+    return prepared;
+}
+
+}  // namespace
+
+PreparedFile prepare_fbx(const Source& source) {
+    if (source.contents.text().starts_with("Kaydara FBX Binary")) {
+        check_fbx_records(source);
+        return {".fbx", source.contents};
+    }
+    const TextFile file(source.path, source.contents);
+    check_braces(file, {";"});
+    return {".fbx", plain_lines(file.text())};
+}
+
+PreparedFile prepare_collada(const Source& source) {
+    const TextFile file(source.path, source.contents);
+    std::string_view text = trim(file.text());
+    if (text.rfind("</COLLADA") == std::string_view::npos) {
+        fail(file.locate(file.text().size()), "cut-short",
+             "no </COLLADA> ends the file; it is cut short, or not COLLADA");
+    }
+    // The text is UTF-8 by now, whatever its declaration says.
+    if (text.starts_with("<?xml")) text.remove_prefix(text.find('>') + 1);
+    PreparedFile prepared{".dae", Blob::copy(bytes_of(text))};
+    for (std::size_t at = 0; (at = text.find("<node", at)) != std::string_view::npos;) {
+        at += std::string_view("<node").size();
+        auto attributes = read_attributes(text.substr(at));
+        const std::string& key = attributes.contains("id") ? attributes["id"] : attributes["sid"];
+        if (!key.empty() && attributes.contains("name")) prepared.node_names[key] = attributes["name"];
+    }
+    return prepared;
+}
+
+PreparedFile prepare_stl(const Source& source) {
+    const TextFile start(source.path, source.contents.slice(0, std::min<std::size_t>(source.contents.size(), 512)));
+    if (is_text_stl(source, start)) return prepare_text_stl(source);
+    ByteReader in(source.contents.bytes(), source.path);
+    in.skip(stl_header_size);
+    const std::size_t count = in.checked_count(in.u32(), stl_facet_size, "triangles");
+    in.skip(count * stl_facet_size);
+    if (in.remaining() >= stl_facet_size) {
+        source.diagnostics.warn(in.here(), "extra-data", "{} bytes follow the {} that the header counts; left out",
+                                in.remaining(), counted(count, "triangle"));
+    }
+    return {".stl", source.contents.slice(0, in.position())};
+}
+
+PreparedFile prepare_lwo(const Source& source) {
+    ByteReader in(source.contents.bytes(), source.path, std::endian::big);
+    if (in.fixed_string(4) != "FORM") fail(in.location(0), "wrong-format", "this is not a LightWave object");
+    ByteReader form = in.part(in.u32());
+    form.skip(4);
+    while (form.remaining() >= 8) {
+        const Location at = form.here();
+        const std::string_view id = form.fixed_string(4);
+        const std::string_view body = as_text(form.bytes(form.u32()));
+        // A chunk of odd length is padded, though some writers forget.
+        if (body.size() % 2 != 0 && !form.at_end() && ByteReader(form).u8() == 0) form.skip(1);
+        if (id == "VMAP" && (body.starts_with("MORF") || body.starts_with("SPOT") || body.starts_with("WGHT"))) {
+            source.diagnostics.dropped(at, "LightWave morph and weight maps");
+        }
+        if (id == "POLS" && (body.starts_with("PTCH") || body.starts_with("SUBD"))) {
+            source.diagnostics.dropped(at, "the subdivision of patches");
+        }
+    }
+    return {".lwo", source.contents.slice(0, in.position())};
+}
+
+PreparedFile prepare_directx(const Source& source) {
+    const std::string_view start = source.contents.text().substr(0, 12);
+    if (start.starts_with("xof ") && !start.ends_with("txt ")) return {".x", source.contents};
+    const TextFile file(source.path, source.contents);
+    check_braces(file, {"//", "#"});
+    return {".x", plain_lines(file.text())};
+}
+
+}  // namespace kiln::assimp
