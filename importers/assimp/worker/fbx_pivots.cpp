@@ -112,7 +112,9 @@ std::vector<std::uint32_t> remove_idle_helpers(Scene& scene) {
     for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
         if (!needed[i]) continue;
         Node& node = scene.nodes[i];
-        if (is_pivot_helper(node)) node.name.replace(node.name.find(helper_mark), helper_mark.size(), ".");
+        if (const std::size_t mark = node.name.find(helper_mark); mark != std::string::npos) {
+            node.name = fmt::format("{}.{}", node.name.substr(0, mark), node.name.substr(mark + helper_mark.size()));
+        }
         if (node.parent != no_index) node.parent = new_index[node.parent];
         new_index[i] = append(kept, std::move(node));
     }

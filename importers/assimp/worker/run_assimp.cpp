@@ -87,7 +87,8 @@ std::shared_ptr<aiScene> run_assimp(const PreparedFile& file, const Source& sour
     importer->SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);  // or it invents triangles for bare bones
     importer->SetPropertyBool(AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, false);
     // LightWave projects most of its textures.
-    const aiScene* scene = importer->ReadFile(name, source.format == Format::lwo ? aiProcess_GenUVCoords : 0);
+    const aiScene* scene =
+        importer->ReadFile(name, source.format == Format::lwo ? unsigned{aiProcess_GenUVCoords} : 0U);
     if (!scene) fail_as_assimp_did(importer->GetErrorString(), source);
     if (!scene->mRootNode) fail(source.whole(), "empty-model", "the file holds no scene");
     for (const std::string& line : logged)
