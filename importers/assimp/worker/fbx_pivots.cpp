@@ -26,8 +26,13 @@ bool has_no_shear(const Mat4& matrix) {
 using TrackMap = std::map<std::uint32_t, NodeTrack>;
 
 Mat4 chain_at(const Scene& scene, std::span<const std::uint32_t> chain, const TrackMap& tracks, float seconds) {
+    // A track on the object's own node already holds its offsets and pre-rotation, yet Assimp leaves their helpers
+    // above it. Applying both would move each joint twice.
+    const bool track_is_whole = !chain.empty() && tracks.contains(chain[0]);
+    const std::string own_helper = track_is_whole ? scene.nodes[chain[0]].name + std::string(helper_mark) : "";
     Mat4 product(1);
     for (const std::uint32_t node : chain) {
+        if (track_is_whole && scene.nodes[node].name.starts_with(own_helper)) continue;
         Mat4 matrix = scene.nodes[node].transform;
         if (const auto found = tracks.find(node); found != tracks.end()) {
             const NodeTrack& track = found->second;

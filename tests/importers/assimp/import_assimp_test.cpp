@@ -310,11 +310,13 @@ std::string fbx_with(std::string_view properties, std::string_view objects, std:
                     connections);
 }
 
-TEST(ImportFbx, PivotsFoldIntoTheNodeThatTheyTurn) {
-    const Scene scene = import_text("m.fbx", fbx_with(R"(P: "RotationPivot", "Vector3D", "Vector", "",3,0,0
+// The triangle is raised by 5, and turns a quarter about z in one second.
+Scene turning_fbx(std::string_view property) {
+    const std::string properties = fmt::format(R"({}
 P: "Lcl Translation", "Lcl Translation", "", "A",0,0,5
 P: "Lcl Rotation", "Lcl Rotation", "", "A",0,0,0)",
-                                                      R"(AnimationStack: 10, "AnimStack::turn", "" {
+                                               property);
+    return import_text("m.fbx", fbx_with(properties, R"(AnimationStack: 10, "AnimStack::turn", "" {
 }
 AnimationLayer: 11, "AnimLayer::base", "" {
 }
@@ -328,11 +330,22 @@ KeyValueFloat: *2 {
 a: 0,90
 }
 })",
-                                                      R"(C: "OO",11,10
+                                         R"(C: "OO",11,10
 C: "OO",12,11
 C: "OP",12,2, "Lcl Rotation"
 C: "OP",13,12, "d|Z")"))
-                            .scene;
+        .scene;
+}
+
+TEST(ImportFbx, APreRotatedJointMovesOnce) {
+    const Scene scene = turning_fbx(R"(P: "PreRotation", "Vector3D", "Vector", "",90,0,0)");
+    EXPECT_THAT(corner_at(scene, 1), IsAbout(1, -1, 5));
+    EXPECT_THAT(corner_at(scene, 1, 0), IsAbout(1, -1, 5));
+    EXPECT_THAT(corner_at(scene, 1, 1), IsAbout(0, -1, 6));
+}
+
+TEST(ImportFbx, PivotsFoldIntoTheNodeThatTheyTurn) {
+    const Scene scene = turning_fbx(R"(P: "RotationPivot", "Vector3D", "Vector", "",3,0,0)");
     ASSERT_EQ(scene.nodes.size(), 1U);
     EXPECT_THAT(scene.nodes[0].pivot, IsAbout(3, 0, 0));
     EXPECT_NEAR(scene.clips.at(0).duration(), 1, 1e-4);
