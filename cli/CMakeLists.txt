@@ -1,4 +1,4 @@
-kiln_layer(cli FOLDERS batch commands console info settings
+kiln_layer(cli FOLDERS batch commands console images info settings
     USES base cookers image importers pack pack_io scene
     PRIVATE
         CLI11::CLI11

@@ -17,6 +17,17 @@ auto image_edit(Members... members) {
     return field(&CookSettings::texture, &TextureOptions::edits, members...);
 }
 
+Setting target_setting() {
+    Setting setting = choice_setting(
+        "target", "BC textures for desktop, ASTC for mobile; gles2 takes power-of-two RGBA8, and limits meshes too",
+        texture_option(&TextureOptions::target), {"desktop", "mobile", "gles2"});
+    setting.set = [set = setting.set](CookSettings& settings, std::string_view text) {
+        set(settings, text);
+        settings.model.mesh.gles2 = settings.texture.target == TextureTarget::gles2;
+    };
+    return setting;
+}
+
 Setting format_setting() {
     std::vector<std::string> names{"auto"};
     for (const PixelFormatInfo& format : pixel_formats) names.emplace_back(format.name);
@@ -139,9 +150,7 @@ std::vector<Setting> edit_settings() {
 }  // namespace
 
 void declare_texture_settings(SettingList& list) {
-    list.add("Textures", Affects::textures,
-             {choice_setting("target", "BC formats for desktop, ASTC for mobile, power-of-two RGBA8 for gles2",
-                             texture_option(&TextureOptions::target), {"desktop", "mobile", "gles2"})});
+    list.add("Textures", Affects::everything, {target_setting()});
     list.add("Textures", Affects::textures, encoding_settings());
     list.add("Image edits", Affects::source_images, edit_settings());
 }

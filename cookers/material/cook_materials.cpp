@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "cookers/image/uv_islands.h"
 #include "formats/base/portable_math.h"
 #include "formats/pack/material_layout.h"
 
@@ -23,16 +24,32 @@ bool is_drawn(const Material& material, const TextureUse& slot) {
            (slot.role != TextureRole::height || !find_slot(material, TextureRole::normal));
 }
 
-bool layer_draws(const Material& material, const TextureUse& slot) {
-    return std::ranges::any_of(material.layers, [&](const Layer& layer) {
+const Layer* layer_drawing(const Material& material, const TextureUse& slot) {
+    const auto found = std::ranges::find_if(material.layers, [&](const Layer& layer) {
         return layer.kind != LayerKind::surface && layer.texture && layer.texture->role == slot.role &&
                canonical_form(layer.texture->image) == canonical_form(slot.image);
     });
+    return found == material.layers.end() ? nullptr : &*found;
+}
+
+// A layer that does not hide its clear texels shows their colour, so for it alpha is not opacity.
+void set_alpha_use(TextureRequest& request, const Layer& layer) {
+    const TimeExpression& reference = layer.alpha_reference;
+    if (layer.alpha_test == AlphaTest::greater || layer.alpha_test == AlphaTest::greater_or_equal) {
+        const bool constant = reference.size() == 1 && reference[0].op == TimeOp::constant;
+        request.alpha_cutoff = constant ? reference[0].value : 0.5F;
+        request.alpha_mode =
+            (constant || reference.empty()) && request.alpha_cutoff > 0 ? AlphaMode::mask : AlphaMode::blend;
+    } else {
+        const bool fades = layer.source == BlendFactor::source_alpha && layer.alpha_test == AlphaTest::none;
+        request.alpha_mode = fades ? AlphaMode::blend : AlphaMode::opaque;
+    }
 }
 
 class MaterialCooker {
 public:
-    MaterialCooker(pack::AssetBuilder& asset, Diagnostics& diagnostics) : asset_(asset), diagnostics_(diagnostics) {}
+    MaterialCooker(const Scene& scene, pack::AssetBuilder& asset, Diagnostics& diagnostics)
+        : islands_(scene), asset_(asset), diagnostics_(diagnostics) {}
 
     void add(const Material& material) {
         const float opacity = std::clamp(material.base_color.a, 0.0F, 1.0F);
@@ -57,9 +74,9 @@ public:
         };
         const std::size_t first_slot = uses_.size();
         for (const TextureUse& slot : material.slots) {
-            const bool by_layer = layer_draws(material, slot);
+            const Layer* by_layer = layer_drawing(material, slot);
             if (is_drawn(material, slot)) {
-                add_use(slot, material).drawn_by_layer = by_layer;
+                add_use(slot, material, by_layer).drawn_by_layer = by_layer != nullptr;
             } else if (!by_layer) {
                 diagnostics_.dropped({}, fmt::format("second {} maps of a material", to_string(slot.role)));
             }
@@ -82,14 +99,16 @@ public:
     }
 
 private:
-    pack::TextureUse& add_use(const TextureUse& use, const Material& material) {
+    pack::TextureUse& add_use(const TextureUse& use, const Material& material, const Layer* layer) {
         TextureRequest request{use.image, use.role, use.mapping, use.wrap_u, use.wrap_v, use.nearest};
         if ((use.role == TextureRole::base_color || use.role == TextureRole::opacity) && material.alpha_mode) {
             request.alpha_mode = material.alpha_mode;
             request.alpha_cutoff = material.alpha_cutoff;
         }
+        if (layer && layer->kind != LayerKind::surface && holds_color(use.role)) set_alpha_use(request, *layer);
+        request.islands = islands_.islands(static_cast<std::uint32_t>(materials_.size()), use);
         const auto [entry, is_new] = request_by_identity_.try_emplace(texture_identity(request), requests_.size());
-        if (is_new) requests_.push_back(std::move(request));
+        is_new ? requests_.push_back(std::move(request)) : merge_requests(requests_[entry->second], request);
         if (use.uv_set > 1) {
             diagnostics_.warn({}, "uv-set", "material '{}' uses UV set {}, and packs hold two; using the second",
                               material.name, use.uv_set + 1);
@@ -144,7 +163,7 @@ private:
         for (std::size_t i = 0; i < layer.color.size(); ++i) cooked.color[i] = add_program(layer.color[i], material);
         if (layer.texture) {
             cooked.texture_use = static_cast<std::uint32_t>(uses_.size());
-            add_use(*layer.texture, material);
+            add_use(*layer.texture, material, &layer);
         }
         const std::size_t first_step = uv_steps_.size();
         for (const UvStep& step : layer.uv_steps) {
@@ -155,6 +174,7 @@ private:
         layers_.push_back(cooked);
     }
 
+    UvIslandFinder islands_;
     pack::AssetBuilder& asset_;
     Diagnostics& diagnostics_;
     std::vector<pack::Material> materials_;
@@ -183,7 +203,7 @@ void cook_variants(const Scene& scene, pack::AssetBuilder& asset) {
 }  // namespace
 
 std::vector<TextureRequest> cook_materials(const Scene& scene, pack::AssetBuilder& asset, Diagnostics& diagnostics) {
-    MaterialCooker cooker(asset, diagnostics);
+    MaterialCooker cooker(scene, asset, diagnostics);
     for (const Material& material : scene.materials) cooker.add(material);
     cook_variants(scene, asset);
     return cooker.finish();

@@ -91,7 +91,7 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)), target_(path_
 }
 
 OutputFile::~OutputFile() {
-    if (descriptor_ >= 0) close(descriptor_);
+    if (descriptor_ >= 0) ::close(descriptor_);
     if (!temporary_.empty()) unlink(temporary_.c_str());
 }
 
@@ -103,9 +103,17 @@ void OutputFile::write(ByteSpan bytes) {
     }
 }
 
+void OutputFile::close() {
+    if (descriptor_ < 0) return;
+    if (!temporary_.empty() && fdatasync(descriptor_) != 0) fail_to_write();
+    ::close(descriptor_);
+    descriptor_ = -1;
+}
+
 void OutputFile::commit() {
+    close();
     if (temporary_.empty()) return;
-    if (fdatasync(descriptor_) != 0 || rename(temporary_.c_str(), target_.c_str()) != 0) fail_to_write();
+    if (rename(temporary_.c_str(), target_.c_str()) != 0) fail_to_write();
     temporary_.clear();
 }
 

@@ -22,6 +22,8 @@ public:
     ~OutputFile();
 
     void write(ByteSpan bytes);
+    // Ends the writing and frees the descriptor, so that any number of files can wait to be committed together.
+    void close();
     void commit();
 
 private:

@@ -1,0 +1,85 @@
+#include "cookers/image/uv_islands.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kiln {
+namespace {
+
+// How far past the edge of a tile careless UVs may reach and still count as inside it.
+constexpr float tile_slack = 1.0F / 512;
+
+// Brings a triangle that lies in any one tile to the tile from 0 to 1.
+bool move_to_first_tile(std::array<Vec2, 3>& corners, int axis, Wrap wrap) {
+    const auto [low, high] = std::minmax({corners[0][axis], corners[1][axis], corners[2][axis]});
+    const bool in_first = low >= -tile_slack && high <= 1 + tile_slack;
+    const float tile = in_first ? 0 : std::floor(low + tile_slack);
+    if (!(high - tile <= 1 + tile_slack) || (!in_first && wrap != Wrap::repeat)) return false;
+    for (Vec2& corner : corners) corner[axis] -= tile;
+    return true;
+}
+
+bool add_face_uvs(const Mesh& mesh, std::size_t face, const TextureUse& use, std::vector<float>& triangles) {
+    if (use.uv_set >= mesh.uv_sets.size() || mesh.uv_sets[use.uv_set].empty()) return false;
+    const Attribute<Vec2>& uvs = mesh.uv_sets[use.uv_set];
+    const auto uv_at = [&](std::size_t corner) {
+        const std::uint32_t index = uvs.indices[corner];
+        return use.uv_transform * Vec3(index == no_index ? Vec2(0) : uvs.values[index], 1);
+    };
+    const std::size_t first = mesh.face_begin(face);
+    for (std::size_t last = first + 2; last < mesh.face_end(face); ++last) {
+        std::array corners{uv_at(first), uv_at(last - 1), uv_at(last)};
+        if (!std::isfinite(corners[0].x + corners[0].y + corners[1].x + corners[1].y + corners[2].x + corners[2].y) ||
+            !move_to_first_tile(corners, 0, use.wrap_u) || !move_to_first_tile(corners, 1, use.wrap_v)) {
+            return false;
+        }
+        for (const Vec2 corner : corners) {
+            triangles.push_back(corner.x);
+            triangles.push_back(corner.y);
+        }
+    }
+    return true;
+}
+
+}  // namespace
+
+UvIslandFinder::UvIslandFinder(const Scene& scene)
+    : scene_(scene), runs_(scene.materials.size()), replaced_(scene.materials.size()) {
+    for (const Mesh& mesh : scene.meshes) {
+        for (std::size_t face = 0; face < mesh.face_materials.size(); ++face) {
+            std::vector<FaceRun>& runs = runs_[mesh.face_materials[face]];
+            if (runs.empty() || runs.back().mesh != &mesh || runs.back().end != face)
+                runs.push_back({&mesh, face, face});
+            ++runs.back().end;
+        }
+    }
+    for (std::uint32_t material = 0; material < replaced_.size(); ++material) {
+        replaced_[material].push_back(material);
+    }
+    for (const MaterialVariant& variant : scene.variants) {
+        for (std::uint32_t material = 0; material < variant.materials.size(); ++material) {
+            replaced_[variant.materials[material]].push_back(material);
+        }
+    }
+    for (std::vector<std::uint32_t>& materials : replaced_) {
+        std::ranges::sort(materials);
+        materials.erase(std::unique(materials.begin(), materials.end()), materials.end());
+    }
+}
+
+std::vector<float> UvIslandFinder::islands(std::uint32_t material, const TextureUse& use) const {
+    const bool moves = std::ranges::any_of(scene_.materials[material].layers,
+                                           [](const Layer& layer) { return !layer.uv_steps.empty(); });
+    if (moves || use.mapping != Mapping::uv) return {};
+    std::vector<float> triangles;
+    for (const std::uint32_t drawn_for : replaced_[material]) {
+        for (const FaceRun& run : runs_[drawn_for]) {
+            for (std::size_t face = run.begin; face < run.end; ++face) {
+                if (!add_face_uvs(*run.mesh, face, use, triangles)) return {};
+            }
+        }
+    }
+    return triangles;
+}
+
+}  // namespace kiln
