@@ -56,6 +56,11 @@ TEST(VrmlInput, EncodingsAndLineEndsChangeNothing) {
     }
 }
 
+TEST(VrmlInput, NoBreakSpacesSeparateWordsButStayInStrings) {
+    const Imported imported = import_vrml97("# 6\" wide\nViewpoint\u00A0{ description\u00A0\"a\u00A0b\" }");
+    EXPECT_EQ(imported.scene.nodes.at(0).name, "a\u00A0b");
+}
+
 TEST(VrmlInput, BadIndicesAreLocated) {
     const std::string_view points = "0 0 0, 1 0 0, 0 1 0";
     EXPECT_EQ(vrml_error(face_set_file(points, "0 1 3")), "bad-index@4");
