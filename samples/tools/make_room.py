@@ -16,10 +16,11 @@ Indices = NDArray[np.intp]
 Triple = tuple[float, float, float]
 
 WIDTH, HEIGHT, DEPTH = 4.8, 2.6, 3.8
-SUN_DIRECTION, SUN_LIGHT = (-1.0, 0.72, 0.12), (3.6, 2.9, 1.9)
-SKY_LIGHT = (2.0, 2.3, 2.9)
-LAMP_POSITION, LAMP_LIGHT = (4.2, 1.52, 0.5), (0.85, 0.55, 0.26)
-FILL_POSITION, FILL_LIGHT = (2.6, 2.3, 2.3), (0.85, 0.74, 0.6)
+SUN_DIRECTION, SUN_LIGHT = (-1.0, 0.66, -0.2), (4.2, 3.4, 2.2)
+AMBIENT_LIGHT = 0.05
+SKY_LIGHT = (0.8, 0.95, 1.3)
+LAMP_POSITION, LAMP_LIGHT = (4.2, 1.52, 0.5), (0.7, 0.42, 0.18)
+FILL_POSITION, FILL_LIGHT = (2.6, 2.3, 2.3), (0.3, 0.26, 0.21)
 
 
 @dataclass
@@ -103,9 +104,9 @@ def furnish() -> list[Thing]:
     for y in (0.84, 2.2):
         frame += box((0, y, 1.3), (0.08, y + 0.06, 3.0), 0.8)
     stand = box((4.05, 0, 0.35), (4.35, 0.04, 0.65)) + box((4.185, 0.04, 0.485), (4.215, 1.35, 0.515), 0.5)[:4]
-    shade = box((4.02, 1.35, 0.32), (4.38, 1.7, 0.68), 1)[:4]
-    floor = panel((0, 0, DEPTH), (WIDTH, 0, 0), (0, 0, -DEPTH), 0.15)
-    rug = panel((1.1, 0.012, 2.95), (2.6, 0, 0), (0, 0, -1.75), 0.08)
+    shade = box((4.02, 1.35, 0.32), (4.38, 1.7, 0.68), 1)
+    floor = panel((0, 0, DEPTH), (WIDTH, 0, 0), (0, 0, -DEPTH), 0.115)
+    rug = panel((1.1, 0.012, 2.95), (2.6, 0, 0), (0, 0, -1.75), 0.075)
     picture = panel((1.8, 1.3, 0.035), (1.2, 0, 0), (0, 0.8, 0), 0.4)
     return [
         Thing("Window", [panel((0.01, 0.9, 2.9), (0, 0, -1.5), (0, 1.3, 0), 2)], (0, 0, 0), glow=(0.8, 0.9, 1)),
@@ -197,6 +198,12 @@ def solve(things: list[Thing]) -> Array:
     light = direct
     for _ in range(4):
         light = direct + ((light * reflectance)[seen] * sees_front[..., None]).mean(axis=1)
+
+    # A vertex inside another box is black, and would stain the visible part of its cells.
+    buried = sees_front.mean(axis=1) < 0.7
+    for part, hidden in zip(np.split(light, np.cumsum(counts)[:-1]), np.split(buried, np.cumsum(counts)[:-1])):
+        if not hidden.all():
+            part[hidden] = 0.6 * np.quantile(part[~hidden], 0.2, axis=0)
     return light
 
 
@@ -211,7 +218,7 @@ def numbers(rows: Array, digits: int) -> str:
 
 
 def describe(thing: Thing, light: Array) -> str:
-    shown = 1 - np.exp(-1.9 * light)
+    shown = 1 - np.exp(-1.9 * (light + AMBIENT_LIGHT))
     colors = (shown if thing.texture else shown * thing.reflectance) ** (1 / 2.2)
     if thing.glow:
         colors[:] = thing.glow
