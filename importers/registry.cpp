@@ -7,6 +7,7 @@
 #include "formats/base/paths.h"
 #include "formats/base/strings.h"
 #include "formats/scene/validate.h"
+#include "importers/idtech/import_idtech.h"
 #include "importers/image/read_image.h"
 #include "importers/obj/import_obj.h"
 #include "importers/vrml/import_vrml.h"
@@ -20,6 +21,13 @@ std::span<const ModelFormat> model_formats() {
         {"FBX", ".fbx", import_fbx},           {"COLLADA", ".dae", import_collada},
         {"PLY", ".ply", import_ply},           {"STL", ".stl", import_stl},
         {"LightWave", ".lwo", import_lwo},     {"DirectX", ".x", import_directx},
+        {"Wavefront OBJ", ".obj", import_obj},
+        {"VRML 1.0 and 97", ".wrl .wrz .vrl .vrml .wrl.gz", import_vrml},
+        {"Doom 3 model declarations", ".def", import_def, ModelTier::assembly, list_def_models},
+        {"Doom 3 MD5 mesh", ".md5mesh", import_md5_mesh},
+        {"Doom 3 MD5 animation", ".md5anim", import_md5_animation, ModelTier::accessory},
+        {"Quake 3 MD3", ".md3", import_md3},
+        {"Quake 3 player", "animation.cfg", import_quake_player, ModelTier::assembly, list_quake_player},
     };
     return formats;
 }

@@ -20,6 +20,8 @@ struct ModelFormat {
     std::string_view patterns;  // endings of file names, in lower case, separated by spaces
     ImportedModel (*import)(ImportContext& context);
     ModelTier tier = ModelTier::model;
+    // For a format whose files may give several models, or none.
+    std::vector<ListedModel> (*list)(ImportContext& context) = nullptr;
 };
 
 std::span<const ModelFormat> model_formats();

@@ -6,6 +6,9 @@
 #include "cli/batch/texture_plan.h"
 #include "formats/base/parallel.h"
 #include "formats/base/paths.h"
+#include "formats/base/strings.h"
+#include "importers/idtech/game/declaration_index.h"
+#include "importers/idtech/game/game_roots.h"
 #include "importers/registry.h"
 
 namespace kiln {
@@ -13,6 +16,10 @@ namespace {
 
 std::string asset_name(const Source& source, std::string_view suffix) {
     return suffix.empty() ? source.name : fmt::format("{}#{}", source.name, suffix);
+}
+
+std::string name_of_job(const ModelJob& job) {
+    return asset_name(job.source, job.suffix);
 }
 
 class Batch {
@@ -27,9 +34,9 @@ public:
             if (source.named_directly || !textures_.is_used(source.path)) textures_.add_source(source);
         }
         cook_textures();
-        for (const std::string& path : found_.ignored) {
-            if (!was_read(path)) result_.skipped.push_back(path);
-        }
+        result_.skipped = std::move(without_models_);
+        result_.skipped.insert(result_.skipped.end(), found_.ignored.begin(), found_.ignored.end());
+        std::erase_if(result_.skipped, [&](const std::string& path) { return was_read(path); });
         std::ranges::sort(result_.skipped);
         std::ranges::stable_sort(result_.reports, {}, &AssetReport::name);
         return std::move(result_);
@@ -52,40 +59,77 @@ private:
             result_.failed |= each.outcome.failed;
             for (const auto& [question, answer] : each.outcome.observations) {
                 if (question.kind == Question::Kind::contents) files_read_.insert(absolute_path(question.path));
+                if (question.kind != Question::Kind::declaration || answer == Hash{}) continue;
+                for (const std::string& script : scripts_answering(workspace_.imports, question)) {
+                    files_read_.insert(absolute_path(script));
+                }
             }
         }
         return results;
     }
 
-    void cook_tier(ModelTier tier) {
-        std::vector<ModelJob> jobs;
-        for (const Source& source : found_.sources) {
-            if (source.kind != Source::Kind::model || find_model_format(source.path)->tier != tier) continue;
-            if (source.named_directly || !was_read(source.path))
-                jobs.push_back({source, rules_.for_source(source.name)});
-        }
-        while (!jobs.empty()) jobs = cook_models(jobs);
+    ModelJob make_job(const Source& source, const std::string& suffix = {}) {
+        ModelJob job{source, rules_.for_source(asset_name(source, suffix)), suffix};
+        ImportOptions& options = job.settings.import;
+        options.found_in_folder =
+            !source.named_directly && (!idtech::is_game_archive(source.base) || !source.companions.empty());
+        options.roots.insert(options.roots.end(), source.companions.begin(), source.companions.end());
+        return job;
     }
 
-    // Returns jobs for the other models that these files turned out to declare.
-    std::vector<ModelJob> cook_models(const std::vector<ModelJob>& jobs) {
-        const auto name_of = [](const ModelJob& job) { return asset_name(job.source, job.settings.import.model); };
-        std::vector<ModelResult> results = run_jobs(jobs, run_model_job, name_of);
-        std::vector<ModelJob> further;
+    void cook_tier(ModelTier tier) {
+        std::vector<ModelJob> jobs;
+        std::vector<ModelJob> to_list;
+        for (const Source& source : found_.sources) {
+            if (source.kind != Source::Kind::model) continue;
+            const ModelFormat& format = *find_model_format(source.path);
+            if (format.tier != tier || (!source.named_directly && was_read(source.path))) continue;
+            (format.list ? to_list : jobs).push_back(make_job(source));
+        }
+        const std::vector<ListingResult> listings = run_jobs(to_list, run_listing_job, name_of_job);
+        for (std::size_t i = 0; i < to_list.size(); ++i) {
+            if (listings[i].outcome.failed) {
+                result_.reports.push_back({name_of_job(to_list[i]), to_list[i].source.path, pack::AssetType::model,
+                                           AssetReport::Status::failed});
+            } else {
+                add_listed_jobs(to_list[i], listings[i].models, jobs);
+            }
+        }
+        cook_models(jobs);
+    }
+
+    // Each model gets a job of its own, so that one bad declaration does not cost the others.
+    void add_listed_jobs(const ModelJob& whole, std::span<const ListedModel> models, std::vector<ModelJob>& jobs) {
+        const Source& source = whole.source;
+        const std::string& chosen = whole.settings.import.model;
+        const std::size_t jobs_before = jobs.size();
+        for (const ListedModel& model : models) {
+            const bool usable = model.use == ListedModel::Use::own ||
+                                (model.use == ListedModel::Use::overridden && source.named_directly);
+            if (!usable || (!chosen.empty() && !equal_ignoring_case(model.name, chosen))) continue;
+            jobs.push_back(make_job(source, models.size() > 1 ? model.name : ""));
+            jobs.back().settings.import.model = model.name;
+        }
+        if (jobs.size() != jobs_before) return;
+        // The importer has the last word on a file that the user named: it finds something to cook, or says why not.
+        if (source.named_directly) {
+            jobs.push_back(whole);
+        } else {
+            without_models_.push_back(source.path);
+        }
+    }
+
+    void cook_models(const std::vector<ModelJob>& jobs) {
+        std::vector<ModelResult> results = run_jobs(jobs, run_model_job, name_of_job);
         for (std::size_t i = 0; i < jobs.size(); ++i) {
             const Source& source = jobs[i].source;
-            for (const std::string& model : results[i].other_models) {
-                further.push_back({source, rules_.for_source(asset_name(source, model))});
-                further.back().settings.import.model = model;
-            }
             if (results[i].outcome.failed) {
                 result_.reports.push_back(
-                    {name_of(jobs[i]), source.path, pack::AssetType::model, AssetReport::Status::failed});
+                    {name_of_job(jobs[i]), source.path, pack::AssetType::model, AssetReport::Status::failed});
                 continue;
             }
             for (ModelResult::Piece& piece : results[i].pieces) add_model(jobs[i], std::move(piece));
         }
-        return further;
     }
 
     void add_model(const ModelJob& job, ModelResult::Piece piece) {
@@ -139,6 +183,7 @@ private:
     std::vector<std::vector<std::size_t>> texture_jobs_by_model_;  // parallel to the models in result_.assets
     std::set<std::string> model_names_;
     std::set<std::string> files_read_;
+    std::vector<std::string> without_models_;  // files of a model format that turned out to give none
     std::atomic<std::size_t> jobs_started_ = 0;
     std::size_t jobs_known_ = 0;
     BatchResult result_;

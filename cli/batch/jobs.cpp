@@ -35,19 +35,25 @@ ModelResult run_model_job(Workspace& workspace, const ModelJob& job, bool strict
     run_guarded(result.outcome, job.source.path, strict, [&] {
         FileSource files(workspace.tree, &result.outcome.observations);
         ImportContext context(workspace.imports, files, diagnostics, job.settings.import, job.source.path);
+        context.lists_models = false;
         ImportedModel model = import_model(context);
-        std::string suffix;
-        if (model.models.size() > 1) {
-            suffix = job.settings.import.model.empty() ? model.models[0] : job.settings.import.model;
-            if (job.settings.import.model.empty())
-                result.other_models.assign(model.models.begin() + 1, model.models.end());
-        }
         for (SceneObject& object : arrange_objects(std::move(model.scene), job.settings.objects, diagnostics)) {
-            const std::string_view mark = suffix.empty() || object.name.empty() ? "" : "#";
-            result.pieces.push_back({fmt::format("{}{}{}", suffix, mark, object.name),
+            const std::string_view mark = job.suffix.empty() || object.name.empty() ? "" : "#";
+            result.pieces.push_back({fmt::format("{}{}{}", job.suffix, mark, object.name),
                                      cook_model(std::move(object.scene), job.settings.model, diagnostics)});
             if (job.settings.compress) pack::compress_chunks(result.pieces.back().cooked.asset);
         }
+    });
+    return result;
+}
+
+ListingResult run_listing_job(Workspace& workspace, const ModelJob& job, bool strict) {
+    ListingResult result;
+    run_guarded(result.outcome, job.source.path, strict, [&] {
+        FileSource files(workspace.tree);
+        ImportContext context(workspace.imports, files, result.outcome.diagnostics, job.settings.import,
+                              job.source.path);
+        result.models = find_model_format(job.source.path)->list(context);
     });
     return result;
 }

@@ -21,6 +21,7 @@ void run_guarded(JobOutcome& outcome, const std::string& source, bool strict, co
 struct ModelJob {
     Source source;
     CookSettings settings;
+    std::string suffix;  // which of the source's several models it is; follows '#' in the asset's name
 };
 
 struct ModelResult {
@@ -30,10 +31,17 @@ struct ModelResult {
     };
     JobOutcome outcome;
     std::vector<Piece> pieces;
-    std::vector<std::string> other_models;  // declared in the same file, each for a job of its own
 };
 
 ModelResult run_model_job(Workspace& workspace, const ModelJob& job, bool strict);
+
+struct ListingResult {
+    JobOutcome outcome;
+    std::vector<ListedModel> models;
+};
+
+// Which models a source gives, for a format that can say so.
+ListingResult run_listing_job(Workspace& workspace, const ModelJob& job, bool strict);
 
 struct TextureJob {
     std::string name;

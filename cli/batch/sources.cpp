@@ -2,10 +2,15 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <functional>
+#include <map>
 
+#include "cli/batch/overriding.h"
 #include "formats/base/glob.h"
+#include "formats/base/name_folding.h"
 #include "formats/base/paths.h"
 #include "importers/common/text_file.h"
+#include "importers/idtech/game/game_roots.h"
 #include "importers/registry.h"
 
 namespace kiln {
@@ -27,11 +32,25 @@ public:
     SourceFinder(FileSource& files, const SourceFilter& filter, Diagnostics& diagnostics)
         : files_(files), filter_(filter), diagnostics_(diagnostics) {}
 
-    void add(const std::string& path) {
-        if (files_.tree().list(path)) {
-            walk(path, path, "");
-            return;
+    void add_all(const std::vector<std::string>& paths) {
+        std::vector<std::string> folders;
+        for (const std::string& path : paths) {
+            report_errors([&] { files_.tree().list(path) ? folders.push_back(path) : add_file(path); });
         }
+        put_overriding_first(folders);
+        const bool has_base_game = std::ranges::any_of(folders, idtech::is_base_game);
+        for (const std::string& folder : folders) {
+            companions_.clear();
+            if (has_base_game || idtech::is_game_archive(folder)) {
+                std::ranges::copy_if(folders, std::back_inserter(companions_), [&](const std::string& other) {
+                    return overrides(other, folder) || overrides(folder, other);
+                });
+            }
+            walk(folder, folder, "");
+        }
+    }
+
+    void add_file(const std::string& path) {
         const std::string folder = parent_folder(path);
         const std::optional<std::string> file = files_.find_file(folder, file_name(path));
         if (!file) {
@@ -65,6 +84,24 @@ public:
     }
 
 private:
+    // A damaged archive fails the run, but the other sources are still found.
+    void report_errors(const std::function<void()>& work) {
+        try {
+            work();
+        } catch (const Error& error) {
+            diagnostics_.add(error.diagnostic());
+        }
+    }
+
+    bool is_overridden(const std::string& name, const std::string& base) {
+        std::vector<std::string>& holders = bases_by_name_[fold_name(name)];
+        const bool overridden = std::ranges::any_of(holders, [&](const std::string& holder) {
+            return holder == base ? open_archives_ > 0 : overrides(holder, base);
+        });
+        if (!overridden) holders.push_back(base);
+        return overridden;
+    }
+
     void walk(const std::string& base, const std::string& folder, const std::string& prefix) {
         std::string real = real_folder(folder);
         if (std::ranges::find(open_folders_, real) != open_folders_.end()) {
@@ -74,16 +111,23 @@ private:
         if (!files_.tree().list(folder))
             diagnostics_.add({Severity::error, {folder}, "cannot-read", "cannot list the folder"});
         open_folders_.push_back(std::move(real));
+        std::vector<std::string> archives;
         for (const FolderEntry& entry : files_.list(folder)) {
             if (entry.name.starts_with('.')) continue;
             const std::string name = prefix + to_utf8(entry.name);
             const std::string path = join_path(folder, entry.name);
             if (entry.is_folder) {
                 walk(base, path, fmt::format("{}/", name));
-            } else if (filter_.accepts(name)) {
-                add_found_file({path, name, base});
+            } else if (idtech::is_game_archive(name)) {
+                if (!matches_any(filter_.excludes, name)) archives.push_back(path);
+            } else if (filter_.accepts(name) && !is_overridden(name, base)) {
+                add_found_file({.path = path, .name = name, .base = base, .companions = companions_});
             }
         }
+        put_overriding_first(archives);
+        ++open_archives_;
+        for (const std::string& archive : archives) report_errors([&] { walk(base, archive, prefix); });
+        --open_archives_;
         open_folders_.pop_back();
     }
 
@@ -101,6 +145,9 @@ private:
     Diagnostics& diagnostics_;
     FoundSources found_;
     std::vector<std::string> open_folders_;
+    int open_archives_ = 0;
+    std::vector<std::string> companions_;                            // of the source that is being walked
+    std::map<std::string, std::vector<std::string>> bases_by_name_;  // by folded name
 };
 
 }  // namespace
@@ -112,7 +159,9 @@ bool SourceFilter::accepts(std::string_view name) const {
 FoundSources find_sources(FileSource& files, const std::vector<std::string>& paths, const SourceFilter& filter,
                           Diagnostics& diagnostics) {
     SourceFinder finder(files, filter, diagnostics);
-    for (const std::string& path : paths) finder.add(normal_path(path));
+    std::vector<std::string> normal(paths.size());
+    std::ranges::transform(paths, normal.begin(), normal_path);
+    finder.add_all(normal);
     return finder.finish();
 }
 

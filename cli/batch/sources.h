@@ -16,6 +16,8 @@ struct Source {
     std::string base;  // the folder that the user named, or that a lone file lies in
     Kind kind = Kind::model;
     bool named_directly = false;  // and not just found in a folder
+    // The other folders and archives that the user named which override `base`, or which it overrides.
+    std::vector<std::string> companions;
 };
 
 // Globs on names. With no includes, everything is included.
@@ -31,8 +33,9 @@ struct FoundSources {
     std::vector<std::string> ignored;  // paths in folders that are neither models nor images
 };
 
-// Walks files and folders, passing over names that start with a dot. Paths that do not exist, and two sources with one
-// name, become errors in `diagnostics`.
+// Walks files, folders and archives, passing over names that start with a dot. Paths that do not exist, and two sources
+// with one name, become errors in `diagnostics`. The .pk3 and .pk4 files in a folder count as part of it, and a file
+// that the game would override is left out.
 FoundSources find_sources(FileSource& files, const std::vector<std::string>& paths, const SourceFilter& filter,
                           Diagnostics& diagnostics);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "cli/batch/overriding.h"
 #include "formats/base/paths.h"
 
 namespace kiln {
@@ -16,7 +17,7 @@ std::string image_name(const std::string& path, const ModelJob& model) {
         if (std::string below = relative_path(path, root); !leads_outside(below)) name = std::move(below);
     }
     while (name.starts_with("../")) name.erase(0, 3);
-    return to_utf8(name);
+    return to_utf8(without_game_archives(name));
 }
 
 std::string preferred_name(const ModelJob& model, const std::string& model_name, const TextureRequest& request) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/base/file_tree.h"
+#include "importers/archives/archive_tree.h"
 #include "importers/common/import_context.h"
 
 namespace kiln {
@@ -8,7 +8,8 @@ namespace kiln {
 // The files as one run sees them, and what its imports share. Listings and indexes are taken once, so a run that must
 // see later changes needs a new one.
 struct Workspace {
-    DiskTree tree;
+    DiskTree disk;
+    ArchiveTree tree{disk};
     ImportRun imports{tree};
 };
 

@@ -59,6 +59,7 @@ public:
     const ImportOptions options;
     const std::string path;  // of the source
     Resolver resolver;
+    bool lists_models = true;  // fill ImportedModel::models; a batch lists them once a file, and not once a model
 
     TextFile read_text(const std::string& file) { return {file, files.read(file)}; }
 
@@ -68,6 +69,17 @@ public:
     ImageExpression find_image(std::string_view name, TextureRole role, const Location& named_at);
     // The stand-in and the warning.
     ImageExpression report_missing_image(std::string_view name, TextureRole role, const Location& named_at);
+};
+
+// One of the models that a file gives, found without importing it.
+struct ListedModel {
+    enum class Use : std::uint8_t {
+        own,
+        overridden,  // the game takes a model of this name from another file
+        partial,     // it is there only to be inherited from
+    };
+    std::string name;  // for ImportOptions::model; empty if the format has no names
+    Use use = Use::own;
 };
 
 // What an importer returns.

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "formats/base/hash.h"
+#include "importers/common/lexer.h"
+
+namespace kiln::idtech {
+
+// `shader` is Quake 3's, and the rest are Doom 3's.
+enum class DeclarationKind : std::uint8_t { material, table, skin, model, entity, shader };
+
+// For declarations whose bodies are names and braces.
+inline constexpr Dialect script_dialect{.punctuation = "{}", .slash_comments = true};
+
+// One `[type] name { ... }` of a script, not yet parsed. It is shared between threads.
+class Declaration {
+public:
+    Declaration(DeclarationKind kind, std::string name, TextFile body, bool closed);
+
+    DeclarationKind kind() const { return kind_; }
+    const std::string& name() const { return name_; }
+    const std::string& file() const { return body_.path(); }
+    // Of its kind, name and text, but not of where in the file it stands.
+    Hash hash() const;
+    // A copy of the text between the braces, for one thread to parse.
+    TextFile body() const { return body_; }
+    // The same, with a warning if the closing brace is missing.
+    TextFile body(Diagnostics& diagnostics) const;
+
+private:
+    DeclarationKind kind_;
+    std::string name_;
+    TextFile body_;
+    bool closed_;
+};
+
+// Splits a .def, .mtr, .skin or .shader file by its braces, leaving out the types that kiln has no use for. A brace too
+// few or too many harms only its own declaration. Never throws.
+std::vector<Declaration> split_script(const TextFile& script);
+
+// Equal for two spellings of one name: it ignores letter case and the direction of slashes.
+std::string name_key(std::string_view name);
+// The same, and it ignores the extension.
+std::string stem_key(std::string_view name);
+
+// Skips the rest of a statement: up to the end of the line, or a brace.
+void skip_statement(Lexer& lexer);
+
+}  // namespace kiln::idtech
