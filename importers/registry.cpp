@@ -16,11 +16,16 @@ namespace kiln {
 
 std::span<const ModelFormat> model_formats() {
     static const std::vector<ModelFormat> formats = {
-        {"Wavefront OBJ", ".obj", import_obj}, {"VRML 1.0 and 97", ".wrl .wrz .vrl .vrml .wrl.gz", import_vrml},
-        {"3D Studio", ".3ds", import_3ds},     {"glTF 2", ".gltf .glb", import_gltf},
-        {"FBX", ".fbx", import_fbx},           {"COLLADA", ".dae", import_collada},
-        {"PLY", ".ply", import_ply},           {"STL", ".stl", import_stl},
-        {"LightWave", ".lwo", import_lwo},     {"DirectX", ".x", import_directx},
+        {"Wavefront OBJ", ".obj", import_obj},
+        {"VRML 1.0 and 97", ".wrl .wrz .vrl .vrml .wrl.gz", import_vrml},
+        {"3D Studio", ".3ds", import_3ds},
+        {"glTF 2", ".gltf .glb", import_gltf},
+        {"FBX", ".fbx", import_fbx},
+        {"COLLADA", ".dae", import_collada},
+        {"PLY", ".ply", import_ply},
+        {"STL", ".stl", import_stl},
+        {"LightWave", ".lwo", import_lwo},
+        {"DirectX", ".x", import_directx},
         {"Wavefront OBJ", ".obj", import_obj},
         {"VRML 1.0 and 97", ".wrl .wrz .vrl .vrml .wrl.gz", import_vrml},
         {"Doom 3 model declarations", ".def", import_def, ModelTier::assembly, list_def_models},

@@ -1,0 +1,8 @@
+models/banner/cloth
+{
+	cull none
+	{
+		map models/banner/cloth.png
+		rgbGen lightingDiffuse
+	}
+}
