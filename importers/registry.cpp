@@ -26,8 +26,6 @@ std::span<const ModelFormat> model_formats() {
         {"STL", ".stl", import_stl},
         {"LightWave", ".lwo", import_lwo},
         {"DirectX", ".x", import_directx},
-        {"Wavefront OBJ", ".obj", import_obj},
-        {"VRML 1.0 and 97", ".wrl .wrz .vrl .vrml .wrl.gz", import_vrml},
         {"Doom 3 model declarations", ".def", import_def, ModelTier::assembly, list_def_models},
         {"Doom 3 MD5 mesh", ".md5mesh", import_md5_mesh},
         {"Doom 3 MD5 animation", ".md5anim", import_md5_animation, ModelTier::accessory},
