@@ -50,6 +50,44 @@ void describe_levels(Description& description, Json& entry, const pack::ModelVie
     entry.set("lods", std::move(levels));
 }
 
+Json describe_cooked_events(const pack::ModelView& model, const pack::Clip& clip) {
+    Json events = Json::array();
+    for (const pack::Event& event : slice(model.animation.events, clip.events)) {
+        Json arguments = Json::array();
+        for (const pack::Range argument : slice(model.animation.event_arguments, event.arguments)) {
+            arguments.push(model.text(argument));
+        }
+        events.push(Json::object(
+            {{"frame", event.frame}, {"name", model.text(event.name)}, {"arguments", std::move(arguments)}}));
+    }
+    return events;
+}
+
+void describe_cooked_clips(Description& description, Json& entry, const pack::ModelView& model) {
+    const pack::ClipTables& tables = model.animation;
+    Json clips = Json::array();
+    for (const pack::Clip& clip : tables.clips) {
+        clips.push(Json::object({{"name", model.text(clip.name)},
+                                 {"alias", model.text(clip.alias)},
+                                 {"frames", clip.frame_count},
+                                 {"frame_rate", clip.frame_rate},
+                                 {"loops", clip.loops != 0},
+                                 {"nodes", clip.nodes.count},
+                                 {"error", clip.error},
+                                 {"bounds", Json::object({{"min", Json::array_of(clip.bounds.min)},
+                                                          {"max", Json::array_of(clip.bounds.max)}})},
+                                 {"events", describe_cooked_events(model, clip)}}));
+        description.line("  clip {}: {} at {:g} a second, {}, error {:.2g}", model.text(clip.name),
+                         counted(clip.frame_count, "frame"), clip.frame_rate, counted(clip.events.count, "event"),
+                         clip.error);
+    }
+    const std::size_t bytes = tables.clips.size_bytes() + tables.tracks.size_bytes() + tables.key_times.size_bytes() +
+                              tables.key_data.size_bytes() + tables.node_lists.size_bytes();
+    entry.set("animations", std::move(clips)).set("animation_bytes", bytes);
+    if (!tables.clips.empty())
+        description.line("  {} in {}", counted(tables.clips.size(), "clip"), readable_size(bytes));
+}
+
 void describe_cooked_model(Description& description, Json& entry, const pack::ModelView& model) {
     const pack::ModelInfo& info = model.info;
     std::vector<std::string> materials;
@@ -79,6 +117,7 @@ void describe_cooked_model(Description& description, Json& entry, const pack::Mo
                      info.uv_error, info.normal_error);
     if (info.influence_error > 0)
         description.line("  dropped skin weights move a vertex by up to {:.3g}", info.influence_error);
+    describe_cooked_clips(description, entry, model);
     if (!skins.empty()) description.line("  skins: {}", join(skins, ", "));
 }
 

@@ -103,6 +103,7 @@ private:
 };
 
 // One file for each.
+void declare_animation_settings(SettingList& list);
 void declare_import_settings(SettingList& list);
 void declare_lod_settings(SettingList& list);
 void declare_mesh_settings(SettingList& list);

@@ -32,6 +32,7 @@ const std::vector<Setting>& all_settings() {
         declare_import_settings(list);
         declare_mesh_settings(list);
         declare_lod_settings(list);
+        declare_animation_settings(list);
         declare_texture_settings(list);
         return list.take();
     }();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "cookers/anim/cook_clips.h"
 #include "cookers/material/cook_materials.h"
 #include "cookers/mesh/clean_mesh.h"
 #include "cookers/model/geometry_tables.h"
@@ -96,6 +97,7 @@ CookedModel cook_model(Scene scene, const ModelOptions& asked, Diagnostics& diag
     const ModelOptions options = within_target(asked);
     pack::AssetBuilder asset(pack::AssetType::model);
     orient_scene(scene, options);
+    cook_clips(scene, options.clips, asset, diagnostics);
     clean_meshes(scene, options.mesh, diagnostics);
     drop_unused_materials(scene);
     std::vector<TextureRequest> textures = cook_materials(scene, asset, diagnostics);

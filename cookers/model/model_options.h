@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "cookers/anim/clip_options.h"
 #include "cookers/lod/lod_options.h"
 #include "cookers/mesh/mesh_options.h"
 
@@ -17,6 +18,7 @@ struct ModelOptions {
     PivotSource pivots = PivotSource::source;
     MeshOptions mesh;
     LodOptions lod;
+    ClipOptions clips;
 };
 
 }  // namespace kiln

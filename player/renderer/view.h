@@ -24,8 +24,8 @@ struct View {
 // Fixed to the view, so that whichever side faces the viewer is lit. Colours are linear.
 struct Lighting {
     std::array<runtime::Float3, 2> directions = {{{-0.36F, 0.48F, 0.8F}, {0.8F, 0, 0.6F}}};  // unit, to the lights
-    std::array<runtime::Float3, 2> colors = {{{0.72F, 0.72F, 0.72F}, {0.2F, 0.2F, 0.2F}}};
-    std::array<runtime::Float3, 2> ambient = {{{0.1F, 0.1F, 0.1F}, {0.3F, 0.3F, 0.3F}}};  // from below and above
+    std::array<runtime::Float3, 2> colors = {{{0.75F, 0.75F, 0.75F}, {0.22F, 0.22F, 0.22F}}};
+    std::array<runtime::Float3, 2> ambient = {{{0.15F, 0.15F, 0.15F}, {0.35F, 0.35F, 0.35F}}};  // from below and above
 };
 
 }  // namespace kiln::player

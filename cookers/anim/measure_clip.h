@@ -1,0 +1,17 @@
+#pragma once
+
+#include "cookers/anim/fit_clip.h"
+
+namespace kiln::anim {
+
+struct ClipMeasures {
+    std::vector<float> limb_errors;  // model units: the furthest that each limb's box is from where the source has it
+    Bounds visible;                  // at those times
+    Bounds reach;                    // of every limb, visible or not
+};
+
+// Plays `fitted` with the runtime's sampler, beside the keys that `reduced` points to.
+ClipMeasures measure_clip(const Rig& rig, const ClipRig& reduced, const FittedClip& fitted,
+                          std::span<const float> times);
+
+}  // namespace kiln::anim
