@@ -7,41 +7,6 @@
 namespace kiln::assimp {
 namespace {
 
-// Assimp 5.2 reads only the first four weights of a vertex. It makes a bone for each joint, in the skin's order.
-void add_further_weights(const GltfDocument& document, const Json& attributes, aiMesh& mesh) {
-    std::vector<std::vector<aiVertexWeight>> by_bone(mesh.mNumBones);
-    for (int set = 1; attributes.contains(fmt::format("JOINTS_{}", set)); ++set) {
-        const std::vector<float> joints = document.numbers(attributes.at(fmt::format("JOINTS_{}", set)));
-        const std::vector<float> weights = document.numbers(attributes.at(fmt::format("WEIGHTS_{}", set)));
-        for (unsigned i = 0; i < std::min(joints.size(), weights.size()); ++i) {
-            if (weights[i] > 0 && joints[i] >= 0 && joints[i] < static_cast<float>(by_bone.size())) {
-                by_bone[static_cast<std::size_t>(joints[i])].emplace_back(i / 4, weights[i]);
-            }
-        }
-    }
-    for (std::size_t b = 0; b < by_bone.size(); ++b) {
-        if (by_bone[b].empty()) continue;
-        aiBone& bone = *mesh.mBones[b];
-        by_bone[b].insert(by_bone[b].end(), bone.mWeights, bone.mWeights + bone.mNumWeights);
-        delete[] bone.mWeights;
-        bone.mNumWeights = static_cast<unsigned>(by_bone[b].size());
-        bone.mWeights = new aiVertexWeight[bone.mNumWeights];
-        std::ranges::copy(by_bone[b], bone.mWeights);
-    }
-}
-
-void complete_weights(const GltfDocument& document, const aiNode& node, aiScene& read, std::vector<bool>& done) {
-    for (const aiNode* child : std::span(node.mChildren, node.mNumChildren))
-        complete_weights(document, *child, read, done);
-    for (unsigned i = 0; i < node.mNumMeshes; ++i) {
-        if (done.at(node.mMeshes[i])) continue;
-        done[node.mMeshes[i]] = true;
-        const Json& original = document.item("nodes", gltf_node_of(view_of(node.mName)));
-        const Json& primitive = document.item("meshes", original.at("mesh")).at("primitives").at(i);
-        add_further_weights(document, primitive.at("attributes"), *read.mMeshes[node.mMeshes[i]]);
-    }
-}
-
 Camera read_gltf_camera(const Json& json) {
     Camera camera{.orthographic = json.at("type") == "orthographic"};
     const Json& lens = json.at(camera.orthographic ? "orthographic" : "perspective");
@@ -85,10 +50,6 @@ Draft read_document(const Source& source) {
     GltfDocument document(source);
     const PreparedFile prepared = prepare_gltf(document, source);
     const std::shared_ptr<aiScene> read = run_assimp(prepared, source);
-    if (assimp_predates(5, 3)) {
-        std::vector<bool> done(read->mNumMeshes);
-        complete_weights(document, *read->mRootNode, *read, done);
-    }
     Draft draft = convert_scene(*read, prepared, source);
     const Json& nodes = member(document.json, "nodes");
     for (std::size_t i = 0; i < nodes.size(); ++i) {

@@ -33,12 +33,9 @@ private:
 // The member, or a null that acts as an empty list.
 const Json& member(const Json& object, const char* name);
 
-// The name under which Assimp knows a node, and the way back.
+// The name under which Assimp knows a node.
 inline std::string gltf_node_key(std::size_t node) {
     return std::to_string(node);
-}
-inline std::size_t gltf_node_of(std::string_view key) {
-    return std::stoul(std::string(key));
 }
 
 // Changes the document into one that Assimp reads correctly. Indices into its lists stay valid.

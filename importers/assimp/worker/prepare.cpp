@@ -66,6 +66,16 @@ std::string decode_entities(std::string_view text) {
     return decoded;
 }
 
+// Assimp refuses a number that has white space between it and its tag.
+Blob without_leading_space(std::string_view xml) {
+    std::string tight;
+    tight.reserve(xml.size());
+    for (const char c : xml) {
+        if (!is_space(c) || !tight.ends_with('>')) tight += c;
+    }
+    return Blob::own(std::move(tight));
+}
+
 // The attributes of the XML tag whose name ends where `text` starts.
 std::map<std::string_view, std::string> read_attributes(std::string_view text) {
     std::map<std::string_view, std::string> attributes;
@@ -148,7 +158,7 @@ PreparedFile prepare_collada(const Source& source) {
     }
     // The text is UTF-8 by now, whatever its declaration says.
     if (text.starts_with("<?xml")) text.remove_prefix(text.find('>') + 1);
-    PreparedFile prepared{".dae", Blob::copy(bytes_of(text))};
+    PreparedFile prepared{".dae", without_leading_space(text)};
     for (std::size_t at = 0; (at = text.find("<node", at)) != std::string_view::npos;) {
         at += std::string_view("<node").size();
         auto attributes = read_attributes(text.substr(at));
@@ -170,27 +180,6 @@ PreparedFile prepare_stl(const Source& source) {
                                 in.remaining(), counted(count, "triangle"));
     }
     return {".stl", source.contents.slice(0, in.position())};
-}
-
-PreparedFile prepare_lwo(const Source& source) {
-    ByteReader in(source.contents.bytes(), source.path, std::endian::big);
-    if (in.fixed_string(4) != "FORM") fail(in.location(0), "wrong-format", "this is not a LightWave object");
-    ByteReader form = in.part(in.u32());
-    form.skip(4);
-    while (form.remaining() >= 8) {
-        const Location at = form.here();
-        const std::string_view id = form.fixed_string(4);
-        const std::string_view body = as_text(form.bytes(form.u32()));
-        // A chunk of odd length is padded, though some writers forget.
-        if (body.size() % 2 != 0 && !form.at_end() && ByteReader(form).u8() == 0) form.skip(1);
-        if (id == "VMAP" && (body.starts_with("MORF") || body.starts_with("SPOT") || body.starts_with("WGHT"))) {
-            source.diagnostics.dropped(at, "LightWave morph and weight maps");
-        }
-        if (id == "POLS" && (body.starts_with("PTCH") || body.starts_with("SUBD"))) {
-            source.diagnostics.dropped(at, "the subdivision of patches");
-        }
-    }
-    return {".lwo", source.contents.slice(0, in.position())};
 }
 
 PreparedFile prepare_directx(const Source& source) {

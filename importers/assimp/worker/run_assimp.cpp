@@ -4,7 +4,6 @@
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
-#include <assimp/version.h>
 
 #include <assimp/DefaultLogger.hpp>
 #include <assimp/IOSystem.hpp>
@@ -91,13 +90,13 @@ std::shared_ptr<aiScene> run_assimp(const PreparedFile& file, const Source& sour
         importer->ReadFile(name, source.format == Format::lwo ? unsigned{aiProcess_GenUVCoords} : 0U);
     if (!scene) fail_as_assimp_did(importer->GetErrorString(), source);
     if (!scene->mRootNode) fail(source.whole(), "empty-model", "the file holds no scene");
-    for (const std::string& line : logged)
+    for (const std::string& line : logged) {
+        // Having no material is no fault, and the cooker makes its own tangents.
+        const auto says = [&](std::string_view words) { return line.find(words) != std::string::npos; };
+        if (says("no material assigned") || says("tangent layer") || says("binormal layer")) continue;
         source.diagnostics.warn(source.whole(), "assimp", "Assimp reports: {}", line);
+    }
     return {importer, const_cast<aiScene*>(scene)};
-}
-
-bool assimp_predates(unsigned major, unsigned minor) {
-    return std::pair(aiGetVersionMajor(), aiGetVersionMinor()) < std::pair(major, minor);
 }
 
 }  // namespace kiln::assimp

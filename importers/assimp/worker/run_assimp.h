@@ -11,7 +11,4 @@ namespace kiln::assimp {
 // Never null: Assimp's refusal becomes an Error, with a place in the file if it gave one.
 std::shared_ptr<aiScene> run_assimp(const PreparedFile& file, const Source& source);
 
-// Whether the library that is loaded is older than that.
-bool assimp_predates(unsigned major, unsigned minor);
-
 }  // namespace kiln::assimp

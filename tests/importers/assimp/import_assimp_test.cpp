@@ -305,6 +305,21 @@ TEST(ImportAssimp, BinaryStlMayStartWithSolidButNotEndEarly) {
     EXPECT_EQ(error_of([&] { import_text("m.stl", file.substr(0, 120)); }).location.offset, 84U);
 }
 
+TEST(ImportAssimp, OldLightWaveObjectsAreReadAndMadeRightHanded) {
+    using namespace std::string_literals;
+    const std::string zero(4, '\0');
+    const std::string one = "\x3F\x80\0\0"s;
+    const std::string minus_one = "\xBF\x80\0\0"s;
+    const std::string file = "FORM\0\0\0\x60LWOBSRFS\0\0\0\2a\0PNTS\0\0\0\x24"s + zero + zero + minus_one + zero + one +
+                             minus_one + one + zero + minus_one + "POLS\0\0\0\x0A\0\3\0\0\0\1\0\2\0\1"s +
+                             "SURF\0\0\0\x0C"s + "a\0COLR\0\4\xFF\x33\0\0"s;
+    const Imported imported = import_text("m.lwo", file);
+    EXPECT_THAT(imported.summary.bounds.max, IsAbout(1, 1, 1));
+    EXPECT_NEAR(imported.summary.volume, 1.0 / 6, 1e-6);
+    EXPECT_THAT(imported.scene.materials.at(0).base_color, IsAbout(1, 0.2F, 0));
+    EXPECT_TRUE(error_of([&] { import_text("m.lwo", file.substr(0, 80)); }).location.offset);
+}
+
 std::string fbx_with(std::string_view properties, std::string_view objects, std::string_view connections) {
     return replaced(replaced(replaced(fbx_text, ";properties", properties), ";objects", objects), ";connections",
                     connections);
