@@ -13,7 +13,7 @@ import pytest
 
 from programs import BIN, run, write
 
-TRIANGLE = "solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid\n"
+TRIANGLE = "solid\nfacet normal 0 0 1 outer loop vertex 0 0 0 vertex 1 0 0 vertex 0 1 0 endloop endfacet\nendsolid\n"
 
 
 def install(first_start):
