@@ -9,12 +9,20 @@
 namespace kiln {
 
 struct AssetReport {
-    enum class Status : std::uint8_t { cooked, failed };
+    enum class Status : std::uint8_t {
+        cooked,
+        failed,
+        cached,
+        outdated,     // a dry run found that it needs cooking
+        other_shard,  // left to another share of the build
+    };
 
     std::string name;
     std::string source;
     pack::AssetType type{};
     Status status = Status::cooked;
+    std::string reason;                   // why it was not taken from the cache; for --explain and --dry-run
+    std::vector<Diagnostic> diagnostics;  // the warnings and errors of its job
 };
 
 struct BatchResult {

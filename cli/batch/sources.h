@@ -20,6 +20,12 @@ struct Source {
     std::vector<std::string> companions;
 };
 
+// A file, folder or archive to cook.
+struct SourcePath {
+    std::string path;
+    std::string base;  // the folder that names start from; empty for `path` itself, or a lone file's folder
+};
+
 // Globs on names. With no includes, everything is included.
 struct SourceFilter {
     std::vector<std::string> includes;
