@@ -16,8 +16,9 @@ namespace {
 constexpr std::size_t region_points = 1 << 14;
 constexpr std::size_t sorted_run = 256;  // points; sorting a whole region would scatter the visits in memory
 constexpr std::size_t limit_samples = 2048;
-// Textures may tear once the error is this share of the model's size, or when nothing else is left.
-constexpr float tearing_error = 0.01F;
+// Textures may tear, and pieces that are no manifolds may pinch, once the error is this share of the model's size or
+// nothing else is left.
+constexpr float loosening_error = 0.01F;
 // A mesh could offer one collapse at a time, and every round scans all its points.
 constexpr std::uint32_t max_lean_rounds = 200;
 
@@ -67,17 +68,17 @@ public:
         std::size_t steps_at_last_review = 0;
         std::uint32_t lean_rounds = 0;
         while (triangles_left_ > stop.triangles && error_ / mesh_.scale <= stop.error) {
-            if (rules_.tear_weight == never && error_ > tearing_error * mesh_.diagonal) allow_tears(1);
+            if (rules_.tear_weight == never && error_ > loosening_error * mesh_.diagonal) loosen_rules(1);
             const std::size_t candidates = rank_points();
             if (candidates > 0 && (candidates > live_.size() / 64 || ++lean_rounds < max_lean_rounds)) {
                 run_round(choose_limit(candidates));
-            } else if (steps_.size() > steps_at_last_review && ++lean_rounds < max_lean_rounds) {
+            } else if (steps_.size() - steps_at_last_review > live_.size() / 16) {
                 // A point that could not move may have been freed by a collapse two edges away.
                 steps_at_last_review = steps_.size();
                 review_all();
             } else if (rules_.tear_weight > last_tear_weight) {
                 lean_rounds = 0;
-                allow_tears(last_tear_weight);
+                loosen_rules(last_tear_weight);
             } else {
                 return;
             }
@@ -93,7 +94,8 @@ private:
         for (const std::uint32_t point : live_) mesh_.points[point].stale = true;
     }
 
-    void allow_tears(float weight) {
+    void loosen_rules(float weight) {
+        if (rules_.tear_weight == never && !rules_.lock_border) pieces_.allow_pinching();
         rules_.tear_weight = weight;
         review_all();
     }

@@ -4,6 +4,12 @@
 #include <utility>
 
 namespace kiln::lod {
+namespace {
+
+// In a tangle where every point has dozens of neighbours, trying them all again after each collapse is very slow.
+constexpr std::uint32_t most_woken_neighbors = 16;
+
+}  // namespace
 
 bool Collapser::visit(std::uint32_t point, float limit, std::vector<Step>& steps) {
     Point& state = mesh_.points[point];
@@ -24,7 +30,7 @@ bool Collapser::visit(std::uint32_t point, float limit, std::vector<Step>& steps
         state.stale = false;
         return true;
     }
-    if (plan.ends_kept_group_here && !region_.whole()) return false;
+    if (plan.ends_material_here && !region_.whole()) return false;
     steps.push_back({point, plan.target, 0, plan.error, plan.cost});
     pass_on_witnesses(plan);
     collapse(plan, steps.back());
@@ -78,7 +84,7 @@ void Collapser::collapse(const Plan& plan, Step& step) {
     for (const Spoke& spoke : around_.spokes) {
         Point& neighbor = mesh_.points[spoke.point];
         neighbor.lost_volume += share;
-        neighbor.stale = neighbor.refused;
+        neighbor.stale |= neighbor.refused && around_.spokes.size() <= most_woken_neighbors;
     }
     from.first_corner = no_index;
     from.gone = true;

@@ -44,7 +44,7 @@ private:
     Planner planner_;
     Region region_;
     Neighborhood around_;
-    std::array<std::uint32_t, max_kept_groups> kept_removed_{};
+    std::array<std::uint32_t, max_kept_materials> kept_removed_{};
 };
 
 }  // namespace kiln::lod

@@ -6,9 +6,13 @@ namespace kiln::lod {
 namespace {
 
 constexpr float least_turn_cosine = 0.2F;     // between a triangle's normals before and after one collapse
-constexpr float least_facing_cosine = 0.05F;  // between its normal and the one that it had in the source
-// Below these values of plumpness(), a triangle is too thin to make, and too thin to have a normal.
+constexpr float least_facing_cosine = 0.15F;  // between its normal and the one that it had in the source
+// Between its normal and the whole fan's: one that starts above the first must stay above the second.
+constexpr float smooth_cosine = 0.7F;
+constexpr float fin_cosine = 0.4F;
+// Below these values of plumpness(), a triangle is best avoided, too thin to make, and too thin to have a normal.
 constexpr float sliver = 1e-4F;
+constexpr float no_width = 1e-7F;
 constexpr float no_area = 1e-10F;
 
 inline Lanes inverse_of(Lanes value) {
@@ -36,6 +40,7 @@ inline Lanes to_segment_squared(const Lanes3& point, const Lanes3& segment, floa
 bool MovedFan::lay_out(const WorkMesh& mesh, const Fan& fan, const FanShape& shape, std::uint32_t target,
                        const Vec3& slide) {
     slide_ = slide;
+    makes_sliver_ = false;
     survivors_.clear();
     std::array<std::int32_t, max_fan + 4> survives;
     for (std::uint32_t i = 0; i < fan.size(); ++i) {
@@ -44,6 +49,7 @@ bool MovedFan::lay_out(const WorkMesh& mesh, const Fan& fan, const FanShape& sha
     }
     std::fill_n(&survives[fan.size()], 4, 0);
 
+    const Lanes3 fan_normal = Lanes3::all(shape.normal() / (glm::length(shape.normal()) + 1e-18F));
     const auto facing = [&](std::uint32_t i) -> const Vec3& { return mesh.triangles[fan[i].triangle].facing; };
     for (std::uint32_t first = 0; first < fan.size(); first += 4) {
         const FanShape::Blades& before = shape.blades(first);
@@ -61,13 +67,17 @@ bool MovedFan::lay_out(const WorkMesh& mesh, const Fan& fan, const FanShape& sha
         // A triangle that had no normal is held to that of the whole fan.
         const IntLanes turns = plump_before > no_area
                                    ? ~within_angle(four.unit_normal, before.normal, least_turn_cosine)
-                                   : four.unit_normal.dot(Lanes3::all(shape.normal())) < 0;
+                                   : four.unit_normal.dot(fan_normal) < 0;
         const IntLanes faces_away =
             ~within_angle(four.unit_normal, Lanes3::load(first, fan.size(), Vec3(0), facing), least_facing_cosine);
-        const IntLanes thins = plump_after < least(plump_before, all_lanes(sliver));
+        // On a smooth patch, a thin triangle between three points of one arc would stand up like a fin.
+        const IntLanes stands_up = within_angle(fan_normal, before.normal, smooth_cosine) &
+                                   ~within_angle(four.unit_normal, fan_normal, fin_cosine);
+        const IntLanes thins = plump_after < least(plump_before, all_lanes(no_width));
         const IntLanes counts{survives[first], survives[first + 1], survives[first + 2], survives[first + 3]};
-        if (any_of(counts & (thins | ((plump_after > no_area) & (turns | faces_away))))) return false;
+        if (any_of(counts & (thins | ((plump_after > no_area) & (turns | faces_away | stands_up))))) return false;
 
+        makes_sliver_ |= any_of(counts & (plump_after < least(plump_before, all_lanes(sliver))));
         four.area = length / 2;
         four.a_gradient = four.b.cross(four.unit_normal) * inverse_length;
         four.b_gradient = four.unit_normal.cross(four.a) * inverse_length;

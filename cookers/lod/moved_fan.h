@@ -13,9 +13,10 @@ struct Landing {
 // A point's triangles as they would be after a collapse. Positions are measured from where the point was.
 class MovedFan {
 public:
-    // False if a triangle would turn over, face away from how it lay in the source, or become a sliver.
+    // False if a triangle would turn over, face away from how it lay in the source, or lose all its width.
     bool lay_out(const WorkMesh& mesh, const Fan& fan, const FanShape& shape, std::uint32_t target, const Vec3& slide);
 
+    bool makes_sliver() const { return makes_sliver_; }
     // The blades that the collapse does not remove.
     const ShortList<std::uint32_t, max_fan>& survivors() const { return survivors_; }
     float area(std::uint32_t blade) const { return fours_[blade / 4].area[blade % 4]; }
@@ -36,6 +37,7 @@ private:
     };
 
     Vec3 slide_{0};
+    bool makes_sliver_ = false;
     ShortList<std::uint32_t, max_fan> survivors_;
     std::array<Four, max_fan / 4> fours_;
 };

@@ -39,13 +39,40 @@ Pieces::Pieces(WorkMesh& mesh, bool lock_border)
         for (std::size_t pose = 0; pose < pose_count; ++pose) {
             size = std::max(size, size_of([&](std::uint32_t point) { return mesh.posed[point * pose_count + pose]; }));
         }
-        entries_.push_back({weights::piece * size * size * size * size, size, piece});
+        // The harm is shared among the collapses that it stands for: few, unless handles keep triangles in the piece.
+        double area = 0;
+        double corners = 0;
+        for (const std::uint32_t point : points) {
+            mesh.for_each_triangle(point, [&](const Triangle& triangle) {
+                const Vec3 first = mesh.position(triangle.points[0]);
+                area += glm::length(glm::cross(mesh.position(triangle.points[1]) - first,
+                                               mesh.position(triangle.points[2]) - first)) /
+                        6;
+                ++corners;
+            });
+        }
+        const double handles = std::max(corners / 12 - static_cast<double>(points.size()) / 2 + 1, 0.0);
+        const double harm = weights::piece * (area + weights::piece_length * size * size) * size * size;
+        entries_.push_back({static_cast<float>(harm / (2 + 6 * handles)), size, piece});
     }
     std::ranges::stable_sort(entries_, {}, &Entry::cost);
 }
 
+void Pieces::allow_pinching() {
+    Fan fan;
+    const auto has_crowded_edge = [&](std::uint32_t point) {
+        if (!mesh_.gather(point, fan)) return false;
+        std::ranges::sort(fan, {}, &Blade::next);
+        return std::ranges::adjacent_find(fan, {}, &Blade::next) != fan.end();
+    };
+    for (std::uint32_t piece = 0; piece < points_.size(); ++piece) {
+        if (std::ranges::none_of(points_[piece], has_crowded_edge)) continue;
+        for (const std::uint32_t point : points_[piece]) mesh_.points[point].may_pinch = true;
+    }
+}
+
 bool Pieces::may_vanish(std::span<const std::uint32_t> points) {
-    std::array<std::uint64_t, max_kept_groups> kept_corners{};
+    std::array<std::uint64_t, max_kept_materials> kept_corners{};
     Neighborhood around;
     for (const std::uint32_t point : points) {
         if (lock_border_ && around.gather(mesh_, point) && around.on_border) return false;

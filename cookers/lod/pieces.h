@@ -25,6 +25,10 @@ public:
     void remove_up_to(float limit, std::vector<Step>& steps,
                       std::vector<std::pair<std::uint32_t, std::uint32_t>>& followers);
 
+    // Frees the points of each piece that has an edge with more than two triangles to change its topology. There is no
+    // manifold to preserve, and solids that touch would otherwise lock each other.
+    void allow_pinching();
+
 private:
     bool may_vanish(std::span<const std::uint32_t> points);
 

@@ -19,7 +19,7 @@ struct Plan {
     float cost = never;
     float error = 0;  // a distance
     float lost_volume = 0;
-    bool ends_kept_group_here = false;  // only the whole mesh can tell whether the group has triangles elsewhere
+    bool ends_material_here = false;  // only the whole mesh can tell whether the material has triangles elsewhere
     WedgeMoves moves;
     MovedFan moved;
     // Of the point itself, then of each blade's witness.

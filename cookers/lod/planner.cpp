@@ -12,6 +12,13 @@ namespace {
 constexpr float least_gain = 1.5F;
 // Work on a plan stops once it costs this many times the limit.
 constexpr float hopeless = 4;
+constexpr std::uint32_t most_trials = 12;
+
+// Borders, and seams while they may not tear, move only along themselves.
+bool may_slide_along(const Neighborhood& around, const Spoke& spoke, const Rules& rules) {
+    if (around.on_border) return spoke.border() && !rules.lock_border;
+    return spoke.seam || rules.tear_weight != never;
+}
 
 }  // namespace
 
@@ -39,27 +46,26 @@ const Plan& Planner::plan(const Neighborhood& around, float limit) {
         const Lanes costs = shape.costs(Lanes3::load(first, count, center, neighbor) - Lanes3::all(center));
         for (std::uint32_t i = 0; i < 4; ++i) bounds[first + i] = costs[i];
     }
-    if (around.on_border) {
-        for (std::uint32_t i = 0; i < count; ++i) {
-            if (rules_.lock_border || !around.spokes[i].border()) bounds[i] = never;
-        }
+    for (std::uint32_t i = 0; i < count && (around.on_border || around.on_seam); ++i) {
+        if (!may_slide_along(around, around.spokes[i], rules_)) bounds[i] = never;
     }
 
     Plan* best = plans_.data();
     Plan* trial = best + 1;
     best->cost = never;
     refused_ = false;
-    for (;;) {
+    for (std::uint32_t trials = 0; trials < most_trials; ++trials) {
         std::uint32_t next = 0;
         float bound = never;
         for (std::uint32_t i = 0; i < count; ++i) {
             next = bounds[i] < bound ? i : next;
             bound = std::min(bound, bounds[i]);
         }
-        if (bound * least_gain >= best->cost) return *best;
-        if (bound > limit) {
+        if (bound * least_gain >= best->cost) break;
+        // After a refusal the next bound says little, and the point would be visited once for each neighbour.
+        if (bound > limit && !refused_) {
             best->cost = bound;
-            return *best;
+            break;
         }
         trial->target = around.spokes[next].point;
         trial->slide = neighbor(next) - center;
@@ -68,6 +74,7 @@ const Plan& Planner::plan(const Neighborhood& around, float limit) {
         refused_ |= trial->cost == never;
         if (trial->cost < best->cost) std::swap(best, trial);
     }
+    return *best;
 }
 
 // Adds to the plan's cost, which starts as that of the shape. It may stop early once that passes `to_beat`.
@@ -76,14 +83,17 @@ void Planner::work_out(const Neighborhood& around, const FanShape& shape, float 
         plan.cost = never;
         return;
     }
+    if (plan.moved.makes_sliver())
+        plan.cost += weights::sliver * glm::dot(plan.slide, plan.slide) * glm::dot(plan.slide, plan.slide);
     Charges charge(mesh_, rules_, around, plan);
     charge.for_distance();
     if (around.on_border || around.on_seam) charge.for_outlines();
     if (plan.cost > to_beat) return;
 
     Fan target_fan;
-    if (!mesh_.gather(plan.target, target_fan) || !around.keeps_topology(plan.target, target_fan) ||
-        !match_wedges(mesh_, around, plan.target, target_fan, plan.moves) || !spares_kept_groups(around, plan)) {
+    if (!mesh_.gather(plan.target, target_fan) ||
+        !(mesh_.points[around.center].may_pinch || around.keeps_topology(plan.target, target_fan)) ||
+        !match_wedges(mesh_, around, plan.target, target_fan, plan.moves) || !spares_materials(around, plan)) {
         plan.cost = never;
         return;
     }
@@ -92,16 +102,16 @@ void Planner::work_out(const Neighborhood& around, const FanShape& shape, float 
     plan.lost_volume = shape.volume_lost_by(plan.slide);
 }
 
-bool Planner::spares_kept_groups(const Neighborhood& around, Plan& plan) const {
-    plan.ends_kept_group_here = false;
+bool Planner::spares_materials(const Neighborhood& around, Plan& plan) const {
+    plan.ends_material_here = false;
     if (around.one_wedge && !plan.moved.survivors().empty()) return true;
     for (const WedgeMove& move : plan.moves) {
         const std::uint32_t slot = mesh_.kept_slot(move.from);
-        const auto in_group = [&](const Blade& blade) { return mesh_.kept_slot(mesh_.wedge(blade)) == slot; };
-        const auto survives = [&](const Blade& blade) { return in_group(blade) && !blade.touches(plan.target); };
+        const auto in_material = [&](const Blade& blade) { return mesh_.kept_slot(mesh_.wedge(blade)) == slot; };
+        const auto survives = [&](const Blade& blade) { return in_material(blade) && !blade.touches(plan.target); };
         if (slot == no_index || std::ranges::any_of(around.fan, survives)) continue;
-        plan.ends_kept_group_here = true;
-        if (std::ranges::count_if(around.fan, in_group) == mesh_.kept_triangles[slot]) return false;
+        plan.ends_material_here = true;
+        if (std::ranges::count_if(around.fan, in_material) == mesh_.kept_triangles[slot]) return false;
     }
     return true;
 }

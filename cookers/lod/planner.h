@@ -20,7 +20,7 @@ public:
 
 private:
     void work_out(const Neighborhood& around, const FanShape& shape, float to_beat, Plan& plan);
-    bool spares_kept_groups(const Neighborhood& around, Plan& plan) const;
+    bool spares_materials(const Neighborhood& around, Plan& plan) const;
 
     WorkMesh& mesh_;
     const Rules& rules_;

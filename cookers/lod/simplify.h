@@ -25,6 +25,8 @@ struct SimplifyInput {
 
     std::span<const std::uint32_t> corners;       // three wedges for each triangle; any topology
     std::span<const std::uint32_t> group_copies;  // how often each group counts towards a level's size; empty for once
+    // For each group; empty if each has its own. A part may vanish from a coarse level, but a material may not.
+    std::span<const std::uint32_t> group_materials;
 };
 
 struct LodLevel {

@@ -150,25 +150,31 @@ void find_charts(WorkMesh& mesh) {
     }
 }
 
-void choose_kept_groups(WorkMesh& mesh, std::span<const float> areas) {
-    const std::span<const std::uint32_t> wedge_groups = mesh.input.wedge_groups;
-    const std::size_t group_count = wedge_groups.empty() ? 1 : std::size_t{std::ranges::max(wedge_groups)} + 1;
-    std::vector<std::pair<double, std::uint32_t>> sizes(group_count);  // area and triangles
+void choose_kept_materials(WorkMesh& mesh, std::span<const float> areas) {
+    const SimplifyInput& input = mesh.input;
+    std::vector<std::uint32_t> materials(input.group_materials.begin(), input.group_materials.end());
+    if (materials.empty()) {
+        materials.resize(input.wedge_groups.empty() ? 1 : std::size_t{std::ranges::max(input.wedge_groups)} + 1);
+        std::iota(materials.begin(), materials.end(), 0);
+    }
+    std::vector<std::pair<double, std::uint32_t>> sizes(std::size_t{std::ranges::max(materials)} +
+                                                        1);  // area, triangles
     for (std::size_t i = 0; i < areas.size(); ++i) {
-        auto& [area, triangles] = sizes[mesh.group(mesh.triangles[i].wedges[0])];
+        auto& [area, triangles] = sizes[materials[mesh.group(mesh.triangles[i].wedges[0])]];
         area += areas[i];
         ++triangles;
     }
-    std::vector<std::uint32_t> groups(group_count);
-    std::iota(groups.begin(), groups.end(), 0);
-    std::ranges::stable_sort(groups, [&](std::uint32_t a, std::uint32_t b) { return sizes[a] > sizes[b]; });
-    mesh.kept_slots.assign(group_count, no_index);
-    for (const std::uint32_t group : groups) {
-        mesh.area += sizes[group].first;
-        if (mesh.kept_triangles.size() == max_kept_groups) continue;
-        mesh.kept_slots[group] = static_cast<std::uint32_t>(mesh.kept_triangles.size());
-        mesh.kept_triangles.push_back(sizes[group].second);
+    std::vector<std::uint32_t> largest_first(sizes.size());
+    std::iota(largest_first.begin(), largest_first.end(), 0);
+    std::ranges::stable_sort(largest_first, [&](std::uint32_t a, std::uint32_t b) { return sizes[a] > sizes[b]; });
+    std::vector<std::uint32_t> slots(sizes.size(), no_index);
+    for (const std::uint32_t material : largest_first) {
+        mesh.area += sizes[material].first;
+        if (mesh.kept_triangles.size() == max_kept_materials) continue;
+        slots[material] = static_cast<std::uint32_t>(mesh.kept_triangles.size());
+        mesh.kept_triangles.push_back(sizes[material].second);
     }
+    for (const std::uint32_t material : materials) mesh.kept_slots.push_back(slots[material]);
 }
 
 }  // namespace
@@ -179,7 +185,7 @@ WorkMesh::WorkMesh(const SimplifyInput& source) : input(source), successors(sour
     parallel_for_each(2, [&](std::size_t job) {
         if (job == 0) return link_corners(*this);
         find_charts(*this);
-        choose_kept_groups(*this, areas);
+        choose_kept_materials(*this, areas);
     });
 }
 

@@ -9,8 +9,8 @@ namespace kiln::lod {
 // A point with more triangles than this is neither moved nor moved to until its neighbours have thinned out, which
 // keeps the work for one collapse bounded.
 inline constexpr std::uint32_t max_fan = 64;
-// The groups with the most area never lose their last triangle.
-inline constexpr std::uint32_t max_kept_groups = 64;
+// The materials with the most area never lose their last triangle.
+inline constexpr std::uint32_t max_kept_materials = 64;
 
 inline constexpr float never = std::numeric_limits<float>::infinity();  // as a cost
 
@@ -21,8 +21,9 @@ struct Point {
     // Of removing it, as last worked out. Collapses nearby mostly raise it, so it is left as an estimate until the
     // point is next in line, unless they may have lifted a refusal.
     float cost = never;
-    bool refused = false;  // a cheaper collapse was not allowed
-    bool stale = true;     // `cost` must be estimated afresh
+    bool refused = false;    // a cheaper collapse was not allowed
+    bool stale = true;       // `cost` must be estimated afresh
+    bool may_pinch = false;  // its collapse may change the topology
     bool gone = false;
 };
 
@@ -134,7 +135,7 @@ struct WorkMesh {
     std::uint32_t copies(std::uint32_t wedge) const {
         return input.group_copies.empty() ? 1 : input.group_copies[group(wedge)];
     }
-    // The group's place in `kept_triangles`, or no_index.
+    // Its material's place in `kept_triangles`, or no_index.
     std::uint32_t kept_slot(std::uint32_t wedge) const { return kept_slots[group(wedge)]; }
     // Whether two wedges of one point have no material or UV seam between them.
     bool same_chart(std::uint32_t a, std::uint32_t b) const { return a == b || charts[a] == charts[b]; }
@@ -153,7 +154,7 @@ struct WorkMesh {
     std::vector<std::uint32_t> successors;        // for each wedge, the one that has replaced it, or no_index
 
     std::vector<std::uint32_t> kept_slots;      // for each group
-    std::vector<std::uint32_t> kept_triangles;  // how many each kept group still has
+    std::vector<std::uint32_t> kept_triangles;  // how many each kept material still has
 };
 
 }  // namespace kiln::lod

@@ -67,8 +67,12 @@ LodChain simplify_model(const Scene& scene, const BatchedModel& model, const Sur
         if (!all_usable(poses.back())) poses.pop_back();
     }
     std::vector<std::uint32_t> copies;
+    std::vector<std::uint32_t> materials;
     for (const Batch& batch : model.batches) {
-        for (const SurfaceGroup& group : batch.groups) copies.push_back(std::max(group.bindings.count, 1U));
+        for (const SurfaceGroup& group : batch.groups) {
+            copies.push_back(std::max(group.bindings.count, 1U));
+            materials.push_back(group.material);
+        }
     }
     return simplify({.points = points,
                      .poses = poses,
@@ -80,7 +84,8 @@ LodChain simplify_model(const Scene& scene, const BatchedModel& model, const Sur
                      .uv1 = whole.uv1,
                      .colors = whole.colors,
                      .corners = whole.corners,
-                     .group_copies = copies},
+                     .group_copies = copies,
+                     .group_materials = materials},
                     options);
 }
 
