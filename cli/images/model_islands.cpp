@@ -6,6 +6,7 @@
 #include "cookers/material/cook_materials.h"
 #include "formats/base/paths.h"
 #include "formats/base/strings.h"
+#include "formats/scene/triangulate.h"
 #include "importers/common/resolver.h"
 #include "importers/registry.h"
 
@@ -39,7 +40,9 @@ ModelIslands::ModelIslands(Workspace& workspace, const std::vector<std::string>&
         Diagnostics ignored;  // about the model, which is not what is being cooked
         const ImportOptions options;
         ImportContext context(workspace.imports, files, ignored, options, normal_path(path));
-        drop_unused_materials(models_.emplace_back(path, import_model(context).scene).second);
+        Scene& scene = models_.emplace_back(path, import_model(context).scene).second;
+        drop_unused_materials(scene);
+        for (Mesh& mesh : scene.meshes) triangulate(mesh);
     }
 }
 
@@ -51,7 +54,7 @@ std::vector<float> ModelIslands::for_image(const std::string& path, Diagnostics&
             const std::vector<float> more = finder.islands(material, use);
             if (more.empty()) {
                 diagnostics.warn({path}, "islands",
-                                 "material '{}' of '{}' tiles or moves it, or has no UVs; did not bleed it",
+                                 "material '{}' of '{}' tiles, moves or fills it, or has no UVs; did not bleed it",
                                  scene.materials[material].name, model);
                 return {};
             }

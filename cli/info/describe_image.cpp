@@ -1,6 +1,7 @@
 #include <array>
 
 #include "cli/info/describe.h"
+#include "formats/base/strings.h"
 
 namespace kiln {
 
@@ -16,6 +17,16 @@ Description describe_image(const ImportedImage& imported) {
                                                   {"bits", bits}})};
     description.line("{} image, {} x {}, {}, {}-bit{}", imported.format, image.width, image.height,
                      channel_names[image.channels - 1], bits, image.type == SampleType::f32 ? " float" : "");
+    if (const Texture* texture = imported.stored.get()) {
+        const std::string_view format = format_info(texture->format).name;
+        description.json.set("pixel_format", format)
+            .set("srgb", texture->srgb)
+            .set("mips", texture->levels.size())
+            .set("faces", texture->faces)
+            .set("layers", texture->layers);
+        description.line("  {}{}{}, {}, {}", format, texture->srgb ? " sRGB" : "", texture->faces == 6 ? " cube" : "",
+                         counted(texture->levels.size(), "mip"), counted(texture->layers, "layer"));
+    }
     return description;
 }
 

@@ -10,6 +10,8 @@ namespace {
 void describe_cooked_texture(Description& description, Json& entry, const pack::TextureInfo& info) {
     constexpr std::array contents = {"color", "data", "normal"};
     constexpr std::array alphas = {"opaque", "mask", "blend"};
+    constexpr std::array wraps = {"repeat", "clamp", "mirror", "black"};
+    constexpr std::array samplings = {"trilinear", "bilinear", "nearest"};
     const std::string_view format = format_info(info.format).name;
     entry.set("format", format)
         .set("width", info.width)
@@ -19,6 +21,11 @@ void describe_cooked_texture(Description& description, Json& entry, const pack::
         .set("layers", info.layers)
         .set("content", contents[static_cast<std::size_t>(info.content)])
         .set("alpha", alphas[static_cast<std::size_t>(info.alpha)])
+        .set("premultiplied", info.premultiplied != 0)
+        .set("wrap_u", wraps[static_cast<std::size_t>(info.wrap_u)])
+        .set("wrap_v", wraps[static_cast<std::size_t>(info.wrap_v)])
+        .set("sampling", samplings[static_cast<std::size_t>(info.filter)])
+        .set("anisotropy", info.anisotropy)
         .set("psnr", info.psnr > 0 ? Json(info.psnr) : Json())
         .set("stand_in", info.stand_in != 0);
     description.line("  {} x {}{}{}, {} {}, {}, {}{}", info.width, info.height, info.faces == 6 ? " cube" : "",

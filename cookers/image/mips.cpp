@@ -14,9 +14,9 @@ namespace {
 Image rounded_level(Raster raster, const ImageUse& use) {
     if (use.content == pack::TextureContent::normal) raster = renormalized(std::move(raster));
     // The GPU will undo an sRGB curve, so light that never had one needs it.
-    if (use.content == pack::TextureContent::color && raster.light == Light::radiance) {
+    if (use.content == pack::TextureContent::color && raster.tone == Tone::radiance) {
         raster = map_texels(raster, raster, [](Texel texel) { return texel; });
-        raster.light = Light::decoded;
+        raster.tone = Tone::decoded;
     }
     return to_image(std::move(raster), 4, SampleType::u8);
 }

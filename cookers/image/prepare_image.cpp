@@ -120,7 +120,7 @@ private:
         const bool said_so = edits_.normal_map || (request_.role == TextureRole::height && !request_.is_source &&
                                                    options_.usage != TextureUsage::normal);
         if (!edits_.swizzle.empty()) return said_so;
-        if (said_so && looks_like_normal_map(source())) {
+        if (said_so && (edits_.normal_map ? is_surely_normal_map(source()) : looks_like_normal_map(source()))) {
             diagnostics_.add({edits_.normal_map ? Severity::warning : Severity::note,
                               {},
                               "normal-map",

@@ -70,9 +70,9 @@ void pack_row(const Texel* row, std::uint32_t y, Image& image, Color color, Alph
 }
 
 template <class Curve>
-Raster through_curve(Raster raster, Light light, Curve curve) {
+Raster through_curve(Raster raster, Tone tone, Curve curve) {
     RasterShape shape = raster;
-    shape.light = light;
+    shape.tone = tone;
     return map_texels(std::move(raster), shape, [curve](Texel texel) {
         return Texel{curve(texel[0]), curve(texel[1]), curve(texel[2]), texel[3]};
     });
@@ -82,7 +82,7 @@ Raster through_curve(Raster raster, Light light, Curve curve) {
 
 Raster stored_raster(Image image) {
     const RasterShape shape{image.width, image.height, image.channels, image.type,
-                            image.linear_light ? Light::radiance : Light::stored};
+                            image.linear_light ? Tone::radiance : Tone::stored};
     return {shape, std::make_shared<Image>(std::move(image))};
 }
 
@@ -124,14 +124,14 @@ Image to_image(Raster raster, std::uint32_t channels, SampleType type) {
     }
     if (type != SampleType::u8) raster = in_stored_values(std::move(raster));
     Image image = make_image(raster.width, raster.height, channels, type);
-    image.linear_light = raster.light == Light::radiance && type == SampleType::f32;
+    image.linear_light = raster.tone == Tone::radiance && type == SampleType::f32;
     for_each_row(raster, [&](std::uint32_t y, const Texel* row) {
         const auto byte = [](float value) { return to_unorm<std::uint8_t>(value); };
         const auto word = [](float value) { return to_unorm<std::uint16_t>(value); };
         const auto real = [](float value) { return value; };
         if (type == SampleType::f32) return pack_row(row, y, image, real, real);
         if (type == SampleType::u16) return pack_row(row, y, image, word, word);
-        if (raster.light != Light::decoded) return pack_row(row, y, image, byte, byte);
+        if (raster.tone != Tone::decoded) return pack_row(row, y, image, byte, byte);
         pack_row(row, y, image, [&srgb = SrgbBytes::get()](float value) { return srgb.encode(value); }, byte);
     });
     return image;
@@ -164,19 +164,19 @@ Raster remembered(Raster raster) {
 }
 
 Raster in_linear_light(Raster raster) {
-    if (raster.light != Light::stored) return raster;
+    if (raster.tone != Tone::stored) return raster;
     if (raster.image && raster.image->type == SampleType::u8) {
-        raster.light = Light::decoded;
+        raster.tone = Tone::decoded;
         return computed_raster(
             raster, [image = raster.image] { return stored_rows(image, SrgbBytes::get().linear_values().data()); });
     }
-    return through_curve(std::move(raster), Light::decoded,
+    return through_curve(std::move(raster), Tone::decoded,
                          [&curve = SrgbCurve::get()](float value) { return curve.decode(value); });
 }
 
 Raster in_stored_values(Raster raster) {
-    if (raster.light != Light::decoded) return raster;
-    return through_curve(std::move(raster), Light::stored,
+    if (raster.tone != Tone::decoded) return raster;
+    return through_curve(std::move(raster), Tone::stored,
                          [&curve = SrgbCurve::get()](float value) { return curve.encode(value); });
 }
 

@@ -15,7 +15,7 @@ using Texel = float __attribute__((vector_size(16)));
 using RowReader = std::function<const Texel*(std::uint32_t y)>;
 
 // What the red, green and blue of a row are.
-enum class Light : std::uint8_t {
+enum class Tone : std::uint8_t {
     stored,    // values as a file holds them: sRGB for colour
     decoded,   // linear light, to be put back through the sRGB curve
     radiance,  // linear light that never had a curve, and may pass 1
@@ -27,7 +27,7 @@ struct RasterShape {
     // What it takes to store the result. Rows always have four floats for each texel.
     std::uint32_t channels = 4;
     SampleType type = SampleType::u8;
-    Light light = Light::stored;
+    Tone tone = Tone::stored;
     bool premultiplied = false;
 
     bool has_alpha() const { return channels % 2 == 0; }

@@ -128,7 +128,7 @@ Raster resample(Raster input, std::uint32_t width, std::uint32_t height, const R
     plan->weighted = options.weight_by_alpha && shape.has_alpha() && !shape.premultiplied;
     plan->input = std::move(input);
     const float top = shape.type == SampleType::f32 ? std::numeric_limits<float>::max() : 1;
-    const float bottom = shape.type == SampleType::f32 && shape.light == Light::stored ? -top : 0;
+    const float bottom = shape.type == SampleType::f32 && shape.tone == Tone::stored ? -top : 0;
     plan->lowest = Texel{bottom, bottom, bottom, 0};
     plan->highest = Texel{top, top, top, 1};
     shape.width = width;

@@ -19,7 +19,9 @@ bool move_to_first_tile(std::array<Vec2, 3>& corners, int axis, Wrap wrap) {
     return true;
 }
 
-bool add_face_uvs(const Mesh& mesh, std::size_t face, const TextureUse& use, std::vector<float>& triangles) {
+// Returns false if the face has no UVs, or spans more than one tile.
+template <class Visit>
+bool visit_uv_triangles(const Mesh& mesh, std::size_t face, const TextureUse& use, Visit visit) {
     if (use.uv_set >= mesh.uv_sets.size() || mesh.uv_sets[use.uv_set].empty()) return false;
     const Attribute<Vec2>& uvs = mesh.uv_sets[use.uv_set];
     const auto uv_at = [&](std::size_t corner) {
@@ -33,10 +35,7 @@ bool add_face_uvs(const Mesh& mesh, std::size_t face, const TextureUse& use, std
             !move_to_first_tile(corners, 0, use.wrap_u) || !move_to_first_tile(corners, 1, use.wrap_v)) {
             return false;
         }
-        for (const Vec2 corner : corners) {
-            triangles.push_back(corner.x);
-            triangles.push_back(corner.y);
-        }
+        visit(corners);
     }
     return true;
 }
@@ -71,14 +70,31 @@ std::vector<float> UvIslandFinder::islands(std::uint32_t material, const Texture
     const bool moves = std::ranges::any_of(scene_.materials[material].layers,
                                            [](const Layer& layer) { return !layer.uv_steps.empty(); });
     if (moves || use.mapping != Mapping::uv) return {};
-    std::vector<float> triangles;
-    for (const std::uint32_t drawn_for : replaced_[material]) {
-        for (const FaceRun& run : runs_[drawn_for]) {
-            for (std::size_t face = run.begin; face < run.end; ++face) {
-                if (!add_face_uvs(*run.mesh, face, use, triangles)) return {};
+    const auto visit_all = [&](auto visit) {
+        for (const std::uint32_t drawn_for : replaced_[material]) {
+            for (const FaceRun& run : runs_[drawn_for]) {
+                for (std::size_t face = run.begin; face < run.end; ++face) {
+                    if (!visit_uv_triangles(*run.mesh, face, use, visit)) return false;
+                }
             }
         }
-    }
+        return true;
+    };
+    std::size_t count = 0;
+    double area = 0;
+    const bool within_tiles = visit_all([&](const std::array<Vec2, 3>& corners) {
+        const Vec2 a = corners[1] - corners[0];
+        const Vec2 b = corners[2] - corners[0];
+        area += std::abs(a.x * b.y - a.y * b.x) / 2;
+        ++count;
+    });
+    // A dense mesh that adds up to exactly the whole image, as terrain does, leaves no gap worth the memory.
+    if (!within_tiles || (count > 10'000 && std::abs(area - 1) < 1e-3)) return {};
+    std::vector<float> triangles;
+    triangles.reserve(6 * count);
+    visit_all([&](const std::array<Vec2, 3>& corners) {
+        for (const Vec2 corner : corners) triangles.insert(triangles.end(), {corner.x, corner.y});
+    });
     return triangles;
 }
 

@@ -61,7 +61,7 @@ bool looks_like_normal_map(const Image& image) {
 }
 
 bool is_surely_normal_map(const Image& image) {
-    return holds_normals(image, 0.06);
+    return holds_normals(image, 0.12);
 }
 
 bool looks_grey(const Image& image) {

@@ -15,7 +15,7 @@ bool has_plausible_tga_header(ByteSpan bytes);
 Image read_tga(ByteSpan bytes, const std::string& path, Diagnostics& diagnostics);
 Image read_sgi(ByteSpan bytes, const std::string& path, Diagnostics& diagnostics);
 Image read_tiff(ByteSpan bytes, const std::string& path, Diagnostics& diagnostics);
-// `format` is png, jpeg, bmp, psd or hdr.
+// `format` is png, jpeg, bmp, psd, hdr or gif, of which it reads the first frame.
 Image read_with_stb(ByteSpan bytes, const std::string& path, std::string_view format);
 
 // Throws an Error if the size is zero or past the limit.

@@ -16,6 +16,7 @@ struct ImageSignature {
 constexpr auto image_signatures = std::to_array<ImageSignature>({
     {"\x89PNG", "png"},
     {"\xFF\xD8\xFF", "jpeg"},
+    {"GIF8", "gif"},
     {"BM", "bmp"},
     {"8BPS", "psd"},
     {"#?RADIANCE", "hdr"},
@@ -47,11 +48,12 @@ ImportedImage read_image(ByteSpan bytes, const std::string& path, Diagnostics& d
     const std::string format(image_format_of(bytes));
     if (format.empty()) {
         fail({.file = path, .offset = 0}, "unknown-image",
-             "{}; kiln reads TGA, SGI, TIFF, PNG, JPEG, BMP, PSD, HDR, DDS and KTX2",
+             "{}; kiln reads TGA, SGI, TIFF, PNG, JPEG, BMP, PSD, HDR, GIF, DDS and KTX2",
              bytes.empty() ? "the file is empty" : "the file does not start like a known kind of image");
     }
     if (format == "dds" || format == "ktx2") {
-        return {std::move(read_image_set(bytes, path, diagnostics).surfaces.front()), format};
+        ImageSet images = read_image_set(bytes, path, diagnostics);
+        return {std::move(images.surfaces.front()), format, std::move(images.stored)};
     }
     if (format == "tga") return {read_tga(bytes, path, diagnostics), format};
     if (format == "sgi") return {read_sgi(bytes, path, diagnostics), format};

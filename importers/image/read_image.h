@@ -12,11 +12,12 @@ namespace kiln {
 // In the order that the resolver tries them.
 inline constexpr auto image_extensions =
     std::to_array<std::string_view>({".tga", ".jpg", ".jpeg", ".png", ".tif", ".tiff", ".bmp", ".dds", ".ktx2", ".rgb",
-                                     ".rgba", ".sgi", ".bw", ".int", ".inta", ".psd", ".hdr"});
+                                     ".rgba", ".sgi", ".bw", ".int", ".inta", ".psd", ".hdr", ".gif"});
 
 struct ImportedImage {
     Image image;
-    std::string format;  // as `kiln info` reports it: "tga", "sgi", "png"
+    std::string format;                     // as `kiln info` reports it: "tga", "sgi", "png"
+    std::shared_ptr<const Texture> stored;  // for DDS and KTX2
 };
 
 // The format that the first bytes suggest, or empty.

@@ -57,7 +57,9 @@ private:
              file_.error().empty() ? file_.warning() : file_.error());
     }
 
+    // Old writers overstate the size of plain strips, so those are left to fail when they are read.
     void check_blocks_are_present() const {
+        if (field(TIFFTAG_COMPRESSION) == COMPRESSION_NONE) return;
         const std::uint32_t count = TIFFIsTiled(tiff_) != 0 ? TIFFNumberOfTiles(tiff_) : TIFFNumberOfStrips(tiff_);
         for (std::uint32_t block = 0; block < count; ++block) {
             const std::uint64_t offset = TIFFGetStrileOffset(tiff_, block);

@@ -7,6 +7,8 @@
 #include <memory>
 
 #include "formats/base/byte_reader.h"
+#include "formats/image/convert.h"
+#include "formats/image/image_analysis.h"
 #include "importers/image/image_readers.h"
 
 namespace kiln {
@@ -15,6 +17,7 @@ namespace {
 // stb_image reads zeros past the end of a file and says nothing. Feeding it by callback shows when it tries.
 struct StbInput {
     ByteSpan rest;
+    bool hangs_on_zeros = false;   // as its Radiance reader does; the GIF reader hangs on anything else
     const char* buffer = nullptr;  // the one that it fills ahead of need, where a short read means nothing
     bool overran = false;
 
@@ -28,8 +31,8 @@ struct StbInput {
             return static_cast<int>(count);
         }
         input.overran = true;
-        if (data != input.buffer) return static_cast<int>(count);
-        data[0] = 1;  // endless zeros would hang its Radiance reader
+        if (data != input.buffer || !input.hangs_on_zeros) return static_cast<int>(count);
+        data[0] = 1;
         return 1;
     }
     static void skip(void* user, int count) {
@@ -86,6 +89,16 @@ StbLayout psd_layout(ByteReader reader) {
     return layout;
 }
 
+void refuse_run_length_bmp(ByteReader reader) {
+    reader.seek(14);
+    if (reader.u32() < 40) return;
+    reader.seek(30);
+    if (const std::uint32_t compression = reader.u32(); compression == 1 || compression == 2) {
+        fail(reader.location(30), "unsupported-image",
+             "kiln does not read run-length BMP; save it uncompressed or as PNG");
+    }
+}
+
 [[noreturn]] void fail_in_stb(const std::string& path, std::string_view format) {
     const char* reason = stbi_failure_reason();
     fail({.file = path, .offset = 0}, "bad-image", "the {} data is damaged or of a kind that kiln does not read ({})",
@@ -96,6 +109,7 @@ StbLayout layout_for_stb(ByteSpan bytes, const std::string& path, std::string_vi
     const ByteReader reader(bytes, path, std::endian::big);
     if (format == "png") return png_layout(reader);
     if (format == "psd") return psd_layout(reader);
+    if (format == "bmp") refuse_run_length_bmp(ByteReader(bytes, path));
     int width = 0;
     int height = 0;
     int channels = 0;
@@ -109,6 +123,7 @@ StbLayout layout_for_stb(ByteSpan bytes, const std::string& path, std::string_vi
 
 // The most that each format's compression can achieve.
 std::uint64_t most_pixels_in_a_byte(std::string_view format) {
+    if (format == "gif") return 1 << 16;  // a frame need not fill the picture
     return format == "png" ? 8 * 1032 : format == "jpeg" ? 1024 : format == "psd" ? 64 : 16;
 }
 
@@ -125,7 +140,7 @@ Image read_with_stb(ByteSpan bytes, const std::string& path, std::string_view fo
     };
     if (layout.width * layout.height > bytes.size() * most_pixels_in_a_byte(format)) fail_cut_short();
 
-    StbInput input{bytes};
+    StbInput input{bytes, format == "hdr"};
     int width = 0;
     int height = 0;
     int channels = 0;
@@ -146,6 +161,7 @@ Image read_with_stb(ByteSpan bytes, const std::string& path, std::string_view fo
     const auto* first = static_cast<const std::uint8_t*>(pixels.get());
     image.samples.assign(first, first + row_size(image) * image.height);
     image.linear_light = format == "hdr";
+    if (format == "gif" && !has_transparency(image)) return convert_channels(std::move(image), 3);
     return image;
 }
 
