@@ -1,5 +1,5 @@
 kiln_layer(cli FOLDERS batch commands console images info settings
-    USES base cookers image importers pack pack_io scene
+    USES base cookers export image importers pack pack_io scene
     PRIVATE
         CLI11::CLI11
 )

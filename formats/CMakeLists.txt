@@ -12,3 +12,5 @@ kiln_layer(scene FOLDERS scene USES base image PUBLIC glm::glm)
 kiln_layer(pack FOLDERS pack)
 
 kiln_layer(pack_io FOLDERS pack/io USES base pack PRIVATE meshoptimizer::meshoptimizer PkgConfig::zstd)
+
+kiln_layer(export FOLDERS export export/gltf USES base image pack runtime)

@@ -27,6 +27,7 @@ std::vector<Command> all_commands() {
              info_command,
              image_command,
 
+             export_command,
              verify_command,
          }) {
         commands.push_back(make());

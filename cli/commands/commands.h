@@ -6,6 +6,7 @@ namespace kiln {
 
 // One file for each.
 Command cook_command();
+Command export_command();
 Command image_command();
 Command info_command();
 Command verify_command();

@@ -33,7 +33,7 @@ PackFile::PackFile(const std::string& path) : PackFile(path, read_file(path)) {}
 PackFile::PackFile(std::string path, Blob contents)
     : path_(std::move(path)), contents_(std::move(contents)), reader_(open_reader(contents_, path_)) {}
 
-const AssetEntry& PackFile::choose(std::string_view ending) const {
+const AssetEntry& PackFile::choose(std::string_view ending, AssetType usual) const {
     if (const AssetEntry* exact = reader_.find(ending)) return *exact;
     const auto select = [&](auto wanted) {
         std::vector<const AssetEntry*> chosen;
@@ -46,7 +46,7 @@ const AssetEntry& PackFile::choose(std::string_view ending) const {
     if (all.empty()) fail({path_}, "no-such-asset", "the pack is empty");
     // "car.obj" means "cars/car.obj" even when there is a "sidecar.obj" too.
     auto chosen = select([&](const AssetEntry& asset, std::string_view name) {
-        if (ending.empty()) return asset.type == AssetType::model;
+        if (ending.empty()) return asset.type == usual;
         return name.ends_with(fmt::format("/{}", ending)) || name.ends_with(fmt::format("#{}", ending));
     });
     if (chosen.empty()) {

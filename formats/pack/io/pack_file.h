@@ -17,9 +17,9 @@ public:
     std::size_t size() const { return contents_.size(); }
     const Reader& reader() const { return reader_; }
 
-    // The asset that a user means: a whole name or any unique ending of one, or for an empty `ending` the only model,
-    // or the only asset. Throws an Error that lists the choices.
-    const AssetEntry& choose(std::string_view ending) const;
+    // The asset that a user means: a whole name or any unique ending of one, or for an empty `ending` the only one of
+    // the `usual` type, or the only asset. Throws an Error that lists the choices.
+    const AssetEntry& choose(std::string_view ending, AssetType usual = AssetType::model) const;
 
 private:
     std::string path_;
