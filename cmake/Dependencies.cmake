@@ -4,6 +4,7 @@ find_package(Threads REQUIRED)
 
 find_package(astcenc REQUIRED)
 find_package(assimp REQUIRED)
+find_package(BZip2 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)

@@ -2,6 +2,7 @@ kiln_subfolders(folders .)
 list(FILTER folders EXCLUDE REGEX "/assimp/worker$")
 kiln_layer(importers FOLDERS ${folders} USES base image scene
     PRIVATE
+        BZip2::BZip2
         FastFloat::fast_float
         PkgConfig::libzip
         PkgConfig::stb

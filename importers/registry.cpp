@@ -1,12 +1,14 @@
 #include "importers/registry.h"
-#include "importers/assimp/3ds/import_3ds.h"
-#include "importers/assimp/import_assimp.h"
 
 #include <algorithm>
 
 #include "formats/base/paths.h"
 #include "formats/base/strings.h"
 #include "formats/scene/validate.h"
+#include "importers/ase/import_ase.h"
+#include "importers/assimp/3ds/import_3ds.h"
+#include "importers/assimp/import_assimp.h"
+#include "importers/ice/import_ice.h"
 #include "importers/idtech/import_idtech.h"
 #include "importers/image/read_image.h"
 #include "importers/obj/import_obj.h"
@@ -18,6 +20,8 @@ std::span<const ModelFormat> model_formats() {
     static const std::vector<ModelFormat> formats = {
         {"Wavefront OBJ", ".obj", import_obj},
         {"VRML 1.0 and 97", ".wrl .wrz .vrl .vrml .wrl.gz", import_vrml},
+        {"3ds Max ASCII export", ".ase .ask .asc", import_ase},
+        {"ICE (Flexporter)", ".ice .zcb", import_ice},
         {"3D Studio", ".3ds", import_3ds},
         {"glTF 2", ".gltf .glb", import_gltf},
         {"FBX", ".fbx", import_fbx},
