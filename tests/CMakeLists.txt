@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(tinyobjloader REQUIRED)
 include(GoogleTest)
 
 # Unit tests mirror the source folders. They compile unoptimised, which halves their build time.
@@ -16,6 +17,7 @@ target_link_libraries(kiln-tests PRIVATE
     kiln::cookers
     kiln::importers
     GTest::gmock_main
+    tinyobjloader::tinyobjloader
 )
 gtest_discover_tests(kiln-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
 
