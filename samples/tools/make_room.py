@@ -3,12 +3,12 @@
 Usage: make_room.py FOLDER
 """
 
-import struct
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from image_files import write_tga
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
@@ -276,12 +276,6 @@ def paint() -> dict[str, Array]:
         ridge = 0.55 + 0.14 * layer + 0.06 * np.sin(7 * u + 2.2 * layer) + 0.02 * np.sin(19 * u + layer)
         picture += np.clip((v - ridge) * 48, 0, 1)[..., None] * (color - picture)
     return {"oak.tga": oak, "rug.tga": rug, "couch.tga": couch, "picture.tga": picture}
-
-
-def write_tga(path: Path, image: Array) -> None:
-    height, width, _ = image.shape
-    pixels = np.rint(np.clip(image[::-1, :, ::-1], 0, 1) * 255).astype(np.uint8)
-    path.write_bytes(struct.pack("<2xB9xHHBx", 2, width, height, 24) + pixels.tobytes())
 
 
 def main(folder: Path) -> None:
