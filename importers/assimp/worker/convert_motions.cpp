@@ -37,12 +37,22 @@ NodeTrack to_node_track(const aiNodeAnim& channel, double rate) {
             to_keys<Vec3>(channel.mScalingKeys, channel.mNumScalingKeys, rate, to_vector)};
 }
 
+// For an FBX take that states no start and moves no node, Assimp's times begin near -1e10, too far out for a float.
+double morph_start(const aiAnimation& animation) {
+    double start = 0;
+    for (const aiMeshMorphAnim* channel : std::span(animation.mMorphMeshChannels, animation.mNumMorphMeshChannels)) {
+        if (animation.mNumChannels == 0 && channel->mNumKeys != 0) start = std::min(start, channel->mKeys[0].mTime);
+    }
+    return start;
+}
+
 // A key lists only the targets that have a key at its time. The others are somewhere between two of theirs.
-MorphTrack to_morph_track(const aiMeshMorphAnim& channel, std::uint32_t node, std::size_t targets, double rate) {
+MorphTrack to_morph_track(const aiMeshMorphAnim& channel, std::uint32_t node, std::size_t targets, double start,
+                          double rate) {
     std::vector<Keys<Vec3>> curves(targets);
     MorphTrack track{node};
     for (const aiMeshMorphKey& key : std::span(channel.mKeys, channel.mNumKeys)) {
-        track.weights.add(to_seconds(key.mTime, rate), std::vector<float>(targets));
+        track.weights.add(to_seconds(key.mTime - start, rate), std::vector<float>(targets));
         for (unsigned i = 0; i < key.mNumValuesAndWeights; ++i) {
             if (key.mValues[i] >= targets) continue;
             curves[key.mValues[i]].add(track.weights.times.back(), Vec3(static_cast<float>(key.mWeights[i])));
@@ -69,12 +79,14 @@ Motion to_motion(const aiAnimation& animation, const Source& source, const Draft
             motion.node_tracks.emplace_back(to_node_track(*channel, rate)).node = node;
         }
     }
+    const double start = morph_start(animation);
     for (const aiMeshMorphAnim* channel : std::span(animation.mMorphMeshChannels, animation.mNumMorphMeshChannels)) {
         const std::string key = key_of(channel->mName);  // for FBX it ends in a star and the geometry's number
         for (const std::uint32_t node : nodes_for(source.format == Format::fbx ? key.substr(0, key.rfind('*')) : key)) {
             const std::uint32_t mesh = draft.scene.nodes[node].mesh;
             if (mesh == no_index) continue;
-            motion.morph_tracks.push_back(to_morph_track(*channel, node, draft.scene.meshes[mesh].frames.size(), rate));
+            motion.morph_tracks.push_back(
+                to_morph_track(*channel, node, draft.scene.meshes[mesh].frames.size(), start, rate));
         }
     }
     return motion;

@@ -409,6 +409,48 @@ C: "OO",5,7)");
     EXPECT_THAT(corner_at(scene, 1), IsAbout(301, 20, 6));
 }
 
+TEST(ImportFbx, BlendShapeCurvesBecomeVertexFrames) {
+    const std::string objects = R"(Deformer: 5, "Deformer::", "BlendShape" {
+}
+Deformer: 6, "SubDeformer::lift", "BlendShapeChannel" {
+}
+Geometry: 7, "Geometry::lift", "Shape" {
+Indexes: *1 {
+a: 1
+}
+Vertices: *3 {
+a: 0,0,4
+}
+Normals: *3 {
+a: 0,0,0
+}
+}
+AnimationStack: 10, "AnimStack::lift", "" {
+}
+AnimationLayer: 11, "AnimLayer::base", "" {
+}
+AnimationCurveNode: 12, "AnimCurveNode::DeformPercent", "" {
+}
+AnimationCurve: 13, "AnimCurve::", "" {
+KeyTime: *2 {
+a: 0,46186158000
+}
+KeyValueFloat: *2 {
+a: 0,100
+}
+})";
+    const std::string connections = R"(C: "OO",5,1
+C: "OO",6,5
+C: "OO",7,6
+C: "OO",11,10
+C: "OO",12,11
+C: "OP",12,6, "DeformPercent"
+C: "OP",13,12, "d|DeformPercent")";
+    const Scene scene = import_text("m.fbx", fbx_with("", objects, connections)).scene;
+    EXPECT_THAT(corner_at(scene, 1), IsAbout(1, 0, 1));
+    EXPECT_THAT(corner_at(scene, 1, 0.5F), IsAbout(1, 0, 3));
+}
+
 TEST(ImportAssimp, AReusedWorkerGivesWhatAFreshOneDoes) {
     MemoryTree tree(triangle_files);
     ImportRun run(tree);
