@@ -43,7 +43,7 @@ HWY_INLINE void store_color_block(const Subset<3>& visible, Line<3> line, Mask t
     for (int i = 0; i < 16; ++i) {
         indices[i] = select(visible.members[i] == splat(0), splat(3), index_of_step(indices[i], steps));
     }
-    store_halves(pack_565(line.from) | hn::ShiftLeft<16>(pack_565(line.to)), pack_fields(indices.data(), 16, 2), blocks,
+    store_halves(pack_565(line.from) | hn::ShiftLeft<16>(pack_565(line.to)), pack_fields<16, 2>(indices.data()), blocks,
                  stride);
 }
 
@@ -74,35 +74,41 @@ inline void encode_color_blocks(const PackedTexels& packed, PixelFormat format, 
 struct InnerValues {
     PerTexel members;
     Floats outer_error;
-    Mask has_outer;
+    Mask promising;  // its steps would be finer than those of eight values
 };
 
-HWY_INLINE InnerValues find_inner_values(const Texels<1>& texels, const Line<1>& line) {
-    const Floats reach = hn::Abs(line.to[0] - line.from[0]) * splat(1.0F / 20);
+HWY_INLINE InnerValues find_inner_values(const Texels<1>& texels, Floats range) {
+    const Floats reach = range * splat(1.0F / 20);
     InnerValues inner;
     inner.outer_error = splat(0);
-    inner.has_outer = hn::Not(all_lanes());
+    Floats low = splat(255);
+    Floats high = splat(0);
     for (int i = 0; i < 16; ++i) {
-        const Floats distance = hn::Min(texels[i][0], splat(255) - texels[i][0]);
+        const Floats value = texels[i][0];
+        const Floats distance = hn::Min(value, splat(255) - value);
         const Mask outer = distance <= reach;
         inner.members[i] = hn::IfThenZeroElse(outer, splat(1));
         inner.outer_error = inner.outer_error + hn::IfThenElseZero(outer, distance * distance);
-        inner.has_outer = hn::Or(inner.has_outer, outer);
+        low = hn::Min(low, select(outer, splat(255), value));
+        high = hn::Max(high, hn::IfThenZeroElse(outer, value));
     }
+    inner.promising = (high - low) * splat(7) < range * splat(5);
     return inner;
 }
 
-HWY_INLINE void store_channel_block(const Subset<1>& inner, Line<1> line, Mask six_values, std::uint8_t* blocks,
-                                    std::size_t stride) {
+// `members` is null if no lane has six values.
+HWY_INLINE void store_channel_block(const Texels<1>& texels, const PerTexel* members, Line<1> line, Mask six_values,
+                                    std::uint8_t* blocks, std::size_t stride) {
     line = select(hn::Xor(line.from[0] > line.to[0], six_values), line, Line<1>{line.to, line.from});
     const Floats steps = select(six_values, splat(5), splat(7));
-    PerTexel indices = nearest_steps<1>(inner.texels, line, steps, Blend::even_rounded_down);
-    for (int i = 0; i < 16; ++i) {
-        const Floats fixed = select(inner.texels[i][0] < splat(128), splat(6), splat(7));
-        indices[i] = select(hn::And(six_values, inner.members[i] == splat(0)), fixed, index_of_step(indices[i], steps));
+    PerTexel indices = nearest_steps<1>(texels, line, steps, Blend::even_rounded_down);
+    for (Floats& index : indices) index = index_of_step(index, steps);
+    for (int i = 0; i < 16 && members != nullptr; ++i) {
+        const Floats fixed = select(texels[i][0] < splat(128), splat(6), splat(7));
+        indices[i] = select(hn::And(six_values, (*members)[i] == splat(0)), fixed, indices[i]);
     }
-    const Ints upper = pack_fields(&indices[0], 8, 3);
-    const Ints lower = pack_fields(&indices[8], 8, 3);
+    const Ints upper = pack_fields<8, 3>(&indices[0]);
+    const Ints lower = pack_fields<8, 3>(&indices[8]);
     store_halves(to_ints(line.from[0]) | hn::ShiftLeft<8>(to_ints(line.to[0])) | hn::ShiftLeft<16>(upper),
                  hn::ShiftRight<16>(upper) | hn::ShiftLeft<8>(lower), blocks, stride);
 }
@@ -110,17 +116,48 @@ HWY_INLINE void store_channel_block(const Subset<1>& inner, Line<1> line, Mask s
 inline void encode_channel_blocks(const PackedTexels& packed, int channel, const SearchPlan& plan, std::uint8_t* blocks,
                                   std::size_t stride) {
     const Texels<1> texels = unpack_channels<1>(packed, channel);
+    // Flat areas, such as opaque alpha, are common enough to skip the search, which would give the same bytes.
+    Mask varies = texels[1][0] != texels[0][0];
+    for (int i = 2; i < 16; ++i) varies = hn::Or(varies, texels[i][0] != texels[0][0]);
+    if (!any(varies)) {
+        const Ints value = to_ints(texels[0][0]);
+        return store_halves(value | hn::ShiftLeft<8>(value), ints(0), blocks, stride);
+    }
+
     const PerTexel members = every_texel();
     FittedLine<1> best = fit_line<1>({texels, members}, line_formats().bc4_eight_values, plan.bc4);
 
-    const InnerValues inner = find_inner_values(texels, best.line);
-    Mask six_values = hn::And(best.error > splat(0), plan.bc4_six_values ? all_lanes() : inner.has_outer);
+    const Floats low = hn::Min(best.line.from[0], best.line.to[0]);
+    const Floats high = hn::Max(best.line.from[0], best.line.to[0]);
+    const Mask near_limit = hn::Min(low, splat(255) - high) < (high - low) * splat(0.1F);
+    Mask six_values = hn::And(best.error > splat(0), plan.bc4_six_values ? all_lanes() : near_limit);
+    if (!any(six_values)) return store_channel_block(texels, nullptr, best.line, six_values, blocks, stride);
+
+    const InnerValues inner = find_inner_values(texels, high - low);
+    if (!plan.bc4_six_values) six_values = hn::And(six_values, inner.promising);
     if (any(six_values)) {
-        const FittedLine<1> other = fit_line<1>({texels, inner.members}, line_formats().bc4_six_values, plan.bc4);
+        const LineEffort effort = plan.bc4_six_values ? plan.bc4 : LineEffort{};
+        const FittedLine<1> other = fit_line<1>({texels, inner.members}, line_formats().bc4_six_values, effort);
         six_values = hn::And(six_values, other.error + inner.outer_error < best.error);
         best.line = select(six_values, other.line, best.line);
     }
-    store_channel_block({texels, inner.members}, best.line, six_values, blocks, stride);
+    store_channel_block(texels, &inner.members, best.line, six_values, blocks, stride);
+}
+
+inline void encode_bc1_to_bc5(const BlockRun& run, PixelFormat format, const SearchPlan& plan, std::uint8_t* blocks) {
+    const std::size_t size = format_info(format).block_bytes;
+    for (std::size_t first = 0; first < run.count; first += lane_count, blocks += lane_count * size) {
+        const PackedTexels texels = load_blocks(run, first);
+        switch (format) {
+            case PixelFormat::bc5: encode_channel_blocks(texels, 1, plan, blocks + 8, size); [[fallthrough]];
+            case PixelFormat::bc4: encode_channel_blocks(texels, 0, plan, blocks, size); break;
+            case PixelFormat::bc3:
+                encode_channel_blocks(texels, 3, plan, blocks, size);
+                encode_color_blocks(texels, format, plan, blocks + 8, size);
+                break;
+            default: encode_color_blocks(texels, format, plan, blocks, size);
+        }
+    }
 }
 
 }  // namespace kiln::blocks::HWY_NAMESPACE

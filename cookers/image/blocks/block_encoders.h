@@ -1,25 +1,19 @@
 #pragma once
 
-#include <array>
 #include <span>
 #include <string_view>
 
-#include "cookers/image/blocks/encode.h"
+#include "cookers/image/blocks/search_plan.h"
 
 namespace kiln::blocks {
 
-// Up to `capacity` blocks side by side, as an RGBA image four texels high.
-struct BlockRun {
-    static constexpr std::size_t capacity = 32;
-    std::size_t count = 0;
-    alignas(64) std::array<std::array<std::int32_t, 4 * capacity>, 4> rows{};
-};
-
-// The BC encoders as compiled for one instruction set.
+// The vector code as compiled for one instruction set. It may write results for a run's whole capacity.
 struct SimdTarget {
     std::string_view name;
-    // `blocks` has room for the run's whole capacity.
-    void (*encode)(const BlockRun& run, PixelFormat format, EncodeQuality quality, std::uint8_t* blocks);
+    void (*encode_bc1_to_bc5)(const BlockRun& run, PixelFormat format, const SearchPlan& plan, std::uint8_t* blocks);
+    void (*guess_bc7)(const BlockRun& run, Bc7Family family, const Bc7Plan& plan, Bc7Guesses& guesses);
+    void (*fit_bc7)(const BlockRun& run, Bc7Method method, const PerBlock<std::int32_t>& variants,
+                    const LineEffort& effort, Bc7Fits& fits);
 };
 
 // Those that this CPU runs, from plain scalar code to the fastest. All give the same bytes.

@@ -14,31 +14,8 @@
 #include <hwy/foreach_target.h>
 
 #include "cookers/image/blocks/bc1_to_bc5-inl.h"
-#include "cookers/image/blocks/bc7-inl.h"
-
-HWY_BEFORE_NAMESPACE();
-namespace kiln::blocks::HWY_NAMESPACE {
-
-void encode_run(const BlockRun& run, PixelFormat format, EncodeQuality quality, std::uint8_t* blocks) {
-    const SearchPlan& plan = search_plan(quality);
-    const std::size_t size = format_info(format).block_bytes;
-    for (std::size_t first = 0; first < run.count; first += lane_count, blocks += lane_count * size) {
-        const PackedTexels texels = load_blocks(run, first);
-        switch (format) {
-            case PixelFormat::bc7: encode_bc7_blocks(texels, plan, blocks); break;
-            case PixelFormat::bc5: encode_channel_blocks(texels, 1, plan, blocks + 8, size); [[fallthrough]];
-            case PixelFormat::bc4: encode_channel_blocks(texels, 0, plan, blocks, size); break;
-            case PixelFormat::bc3:
-                encode_channel_blocks(texels, 3, plan, blocks, size);
-                encode_color_blocks(texels, format, plan, blocks + 8, size);
-                break;
-            default: encode_color_blocks(texels, format, plan, blocks, size);
-        }
-    }
-}
-
-}  // namespace kiln::blocks::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
+#include "cookers/image/blocks/bc7_fit-inl.h"
+#include "cookers/image/blocks/bc7_guess-inl.h"
 
 #if HWY_ONCE
 namespace kiln::blocks {
@@ -46,17 +23,19 @@ namespace kiln::blocks {
 // Highway's own dispatch needs libhwy, which spends 7 ms calibrating a timer whenever a program starts.
 std::span<const SimdTarget> simd_targets() {
     static const std::vector<SimdTarget> targets = [] {
-        std::vector<SimdTarget> found = {{"scalar", N_SCALAR::encode_run}};
+        std::vector<SimdTarget> found = {
+            {"scalar", N_SCALAR::encode_bc1_to_bc5, N_SCALAR::guess_bc7, N_SCALAR::fit_bc7}};
 #if HWY_TARGETS & HWY_SSE4
-        if (__builtin_cpu_supports("sse4.2")) found.push_back({"SSE4", N_SSE4::encode_run});
+        if (__builtin_cpu_supports("sse4.2"))
+            found.push_back({"SSE4", N_SSE4::encode_bc1_to_bc5, N_SSE4::guess_bc7, N_SSE4::fit_bc7});
 #endif
 #if HWY_TARGETS & HWY_AVX2
         if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma")) {
-            found.push_back({"AVX2", N_AVX2::encode_run});
+            found.push_back({"AVX2", N_AVX2::encode_bc1_to_bc5, N_AVX2::guess_bc7, N_AVX2::fit_bc7});
         }
 #endif
 #if HWY_ARCH_ARM_A64 && (HWY_TARGETS & HWY_NEON)
-        found.push_back({"NEON", N_NEON::encode_run});
+        found.push_back({"NEON", N_NEON::encode_bc1_to_bc5, N_NEON::guess_bc7, N_NEON::fit_bc7});
 #endif
         return found;
     }();

@@ -95,9 +95,9 @@ HWY_INLINE Spread spread_of(const Covariance<C>& covariance) {
     return {(trace + gap) * splat(0.5F), (trace - gap) * splat(0.5F)};
 }
 
-// The squared error to expect from a line with indices of 2 or 3 bits, before its endpoints are rounded.
+// The squared error to expect from a line with indices of 2 to 4 bits, before its endpoints are rounded.
 HWY_INLINE Floats expected_error(const Spread& spread, int index_bits) {
-    return spread.across + spread.along * splat(index_bits == 2 ? 0.05F : 0.01F);
+    return spread.across + spread.along * splat(index_bits == 2 ? 0.05F : index_bits == 3 ? 0.011F : 0.003F);
 }
 
 }  // namespace kiln::blocks::HWY_NAMESPACE

@@ -4,7 +4,7 @@
 #include <cassert>
 #include <cstring>
 
-#include "cookers/image/blocks/block_encoders.h"
+#include "cookers/image/blocks/bc7_search.h"
 #include "formats/base/parallel.h"
 #include "formats/image/blocks/astc_codec.h"
 
@@ -13,42 +13,65 @@ namespace blocks {
 namespace {
 
 // A block that hangs over the edge repeats the texels that it has, so that they alone decide its colors.
-void add_block(const Image& image, std::size_t left, std::size_t top, BlockRun& run) {
+SourceBlock block_at(const Image& image, std::size_t left, std::size_t top) {
     const std::size_t across = std::min<std::size_t>(4, image.width - left);
     const std::size_t down = std::min<std::size_t>(4, image.height - top);
-    for (std::size_t y = 0; y < 4; ++y) {
-        const std::uint8_t* source = &image.samples[((top + (y < down ? y : y % down)) * image.width + left) * 4];
-        std::int32_t* texels = &run.rows[y][4 * run.count];
-        if (across == 4) {
-            std::memcpy(texels, source, 16);
-        } else {
-            for (std::size_t x = 0; x < 4; ++x) std::memcpy(texels + x, source + x % across * 4, 4);
-        }
+    const std::size_t stride = std::size_t{image.width} * 4;
+    const std::uint8_t* corner = &image.samples[top * stride + left * 4];
+    SourceBlock block;
+    if (across == 4 && down == 4) {
+        for (std::size_t y = 0; y < 4; ++y) std::memcpy(&block[4 * y], corner + y * stride, 16);
+    } else {
+        for (std::size_t i = 0; i < 16; ++i)
+            std::memcpy(&block[i], corner + i / 4 % down * stride + i % 4 % across * 4, 4);
     }
-    ++run.count;
+    return block;
 }
+
+// Reads an image's blocks in the order that they are stored.
+class BlockCursor {
+public:
+    BlockCursor(const Image& image, std::size_t first) : image_(image) {
+        const std::size_t columns = (std::size_t{image.width} + 3) / 4;
+        left_ = first % columns * 4;
+        top_ = first / columns * 4;
+    }
+
+    SourceBlock next() {
+        if (left_ >= image_.width) {
+            left_ = 0;
+            top_ += 4;
+        }
+        left_ += 4;
+        return block_at(image_, left_ - 4, top_);
+    }
+
+private:
+    const Image& image_;
+    std::size_t left_;
+    std::size_t top_;
+};
 
 }  // namespace
 
 Bytes encode_bc_surface(const Image& rgba, PixelFormat format, EncodeQuality quality, const SimdTarget& target) {
+    constexpr std::size_t blocks_per_task = 1024;
+    const SearchPlan& plan = search_plan(quality);
     const std::size_t block_bytes = format_info(format).block_bytes;
-    const std::size_t columns = (std::size_t{rgba.width} + 3) / 4;
     Bytes blocks(surface_size(format, rgba.width, rgba.height));
-    const std::size_t grain = BlockRun::capacity * (quality == EncodeQuality::best ? 4 : 32);
-    parallel_for(blocks.size() / block_bytes, grain, [&](std::size_t begin, std::size_t end) {
+    parallel_for(blocks.size() / block_bytes, blocks_per_task, [&](std::size_t begin, std::size_t end) {
+        BlockCursor cursor(rgba, begin);
+        if (format == PixelFormat::bc7) {
+            std::vector<SourceBlock> sources(end - begin);
+            for (SourceBlock& source : sources) source = cursor.next();
+            encode_bc7(sources, plan.bc7, target, &blocks[begin * block_bytes]);
+            return;
+        }
         BlockRun run;
         std::array<std::uint8_t, 16 * BlockRun::capacity> encoded{};
-        std::size_t left = begin % columns * 4;
-        std::size_t top = begin / columns * 4;
         for (std::size_t first = begin; first < end; first += run.count) {
-            for (run.count = 0; run.count < std::min(BlockRun::capacity, end - first);) {
-                add_block(rgba, left, top, run);
-                left += 4;
-                if (left < rgba.width) continue;
-                left = 0;
-                top += 4;
-            }
-            target.encode(run, format, quality, encoded.data());
+            for (run.count = 0; run.count < std::min(BlockRun::capacity, end - first);) run.add(cursor.next());
+            target.encode_bc1_to_bc5(run, format, plan, encoded.data());
             std::memcpy(&blocks[first * block_bytes], encoded.data(), run.count * block_bytes);
         }
     });

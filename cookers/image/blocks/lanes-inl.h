@@ -13,7 +13,7 @@
 
 #include <array>
 
-#include "cookers/image/blocks/block_encoders.h"
+#include "cookers/image/blocks/block_run.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace kiln::blocks::HWY_NAMESPACE {
@@ -66,8 +66,9 @@ constexpr float rounding_shift = 0x1.8p23F;
 HWY_INLINE Floats nearest(Floats value) {
     return value + splat(rounding_shift) - splat(rounding_shift);
 }
+// To nearest, for values that are not negative.
 HWY_INLINE Ints to_ints(Floats value) {
-    return hn::BitCast(IntTag{}, value + splat(rounding_shift)) - hn::BitCast(IntTag{}, splat(rounding_shift));
+    return hn::BitCast(IntTag{}, value + splat(rounding_shift)) & ints(0x3fffff);
 }
 
 HWY_INLINE std::array<std::uint32_t, lane_count> lanes_of(Ints value) {
@@ -165,10 +166,11 @@ HWY_INLINE PerTexel every_texel() {
     return members;
 }
 
-// Packs `count` whole numbers of `bits` each, the first lowest.
-HWY_INLINE Ints pack_fields(const Floats* values, int count, int bits) {
-    Ints packed = ints(0);
-    for (int i = 0; i < count; ++i) packed = packed | hn::ShiftLeftSame(to_ints(values[i]), i * bits);
+// Packs whole numbers, the first lowest.
+template <int Count, int Bits>
+HWY_INLINE Ints pack_fields(const Floats* values) {
+    Ints packed = to_ints(values[0]);
+    KILN_UNROLLED_FOR(int i = 1; i < Count; ++i) packed = packed | hn::ShiftLeftSame(to_ints(values[i]), i * Bits);
     return packed;
 }
 

@@ -32,6 +32,17 @@ HWY_INLINE Line<C> covering_line(const Subset<C>& subset, Floats count, Tuple<C>
     return {mean + axis * low, mean + axis * high};
 }
 
+// A palette of sixteen hits every level of a short line, as long as rounding its endpoints leaves none
+// outside. So such a line starts one level longer at each end.
+template <int C>
+HWY_INLINE Line<C> with_margin_if_short(const Line<C>& line, int steps) {
+    const Tuple<C> span = line.to - line.from;
+    Floats levels = splat(1);
+    KILN_UNROLLED_FOR(int c = 0; c < C; ++c) levels = hn::Max(levels, hn::Abs(span[c]));
+    const Tuple<C> margin = span * hn::IfThenElseZero(levels < splat(steps == 15 ? 13 : 0), splat(1) / levels);
+    return {line.from - margin, line.to + margin};
+}
+
 // Endpoints whose first blend hits `color` more closely than a stored endpoint can.
 template <int C>
 HWY_INLINE Line<C> solid_line(const Tuple<C>& color, const LineFormat& format) {
@@ -69,23 +80,26 @@ HWY_NOINLINE FittedLine<C> fit_line(const Subset<C>& subset, const LineFormat& f
     Floats count = splat(0);
     for (const Floats& member : subset.members) count = count + member;
     Tuple<C> mean;
-    const Line<C> covering = covering_line(subset, count, mean);
+    const Line<C> covering = with_margin_if_short(covering_line(subset, count, mean), format.steps);
     const Tuple<C> step = (covering.to - covering.from) * (splat(1) / splat(format.steps));
 
     FittedLine<C> best = {covering, splat(no_fit)};
+    Floats handicap = splat(0);
     if (format.solid_pairs[0] != nullptr) {
         best.line = solid_line(mean, format);
         best.error = measure_error(subset, best.line, format);
+        // The table is final for a flat block.
+        handicap = hn::IfThenElseZero(dot(step, step) == splat(0), splat(no_fit));
     }
-    for (int start = 0; start < effort.starts && any(best.error > splat(0)); ++start) {
+    for (int start = 0; start < effort.starts && any(best.error > handicap); ++start) {
         Line<C> line = {covering.from + step * splat(start_insets[start].from),
                         covering.to - step * splat(start_insets[start].to)};
         for (int round = 0; round < effort.rounds; ++round) {
             const Residuals<C> residuals = measure_residuals(subset, line, format);
-            if (round > 0) keep_better(best, line, residuals.error);
+            if (round > 0) keep_better(best, line, residuals.error + handicap);
             line = refit_endpoints(line, residuals, count, format, effort.both_orders);
         }
-        keep_better(best, line, measure_error(subset, line, format));
+        keep_better(best, line, measure_error(subset, line, format) + handicap);
     }
     for (int pass = 0; pass < effort.nudges; ++pass) {
         const Floats before = best.error;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "formats/image/blocks/bc7_tables.h"
 #include "formats/image/blocks/block_decoders.h"
 
 namespace kiln::blocks {
@@ -47,9 +48,18 @@ SolidPairs find_solid_pairs(int bits, Blend blend) {
     return pairs;
 }
 
-LineFormat bc7_line(int index_bits, int color_bits, int alpha_bits = 0, unsigned parity_pairs = no_parity) {
-    return make_line_format((1 << index_bits) - 1, Blend::sixty_fourths,
-                            {color_bits, color_bits, color_bits, alpha_bits}, parity_pairs);
+Bc7Lines make_bc7_lines(Bc7Method method) {
+    const bc7::Mode& mode = bc7::modes[bc7_mode_of[method]];
+    unsigned pairs = mode.parity == bc7::Parity::per_subset ? equal_parity : any_parity;
+    if (mode.parity == bc7::Parity::none) pairs = no_parity;
+    // Alpha shares the parity bits, and is 255 only when they are set.
+    if (method == Bc7Method::mode6_opaque) pairs = odd_parity;
+    int color_steps = (1 << mode.index_bits) - 1;
+    int alpha_steps = (1 << mode.second_index_bits) - 1;
+    if (method == Bc7Method::mode4_fine_color) std::swap(color_steps, alpha_steps);
+    const int bits = mode.color_bits;
+    return {make_line_format(color_steps, Blend::sixty_fourths, {bits, bits, bits, mode.alpha_bits}, pairs),
+            make_line_format(alpha_steps, Blend::sixty_fourths, {mode.alpha_bits})};
 }
 
 LineFormats make_line_formats() {
@@ -61,22 +71,11 @@ LineFormats make_line_formats() {
         .bc1_three_colors = make_line_format(2, Blend::even_rounded_down, {5, 6, 5}),
         .bc4_eight_values = make_line_format(7, Blend::even_rounded_down, {8}),
         .bc4_six_values = make_line_format(5, Blend::even_rounded_down, {8}),
-        // Alpha shares the parity bits, and is 255 only when they are set.
-        .bc7_mode6_opaque = bc7_line(4, 7, 0, odd_parity),
-        .bc7_mode4_fine_colors = bc7_line(3, 5),
-        .bc7_mode4_fine_alpha = bc7_line(3, 6),
-        .bc7_mode4_coarse_alpha = bc7_line(2, 6),
-        .bc7_mode5_alpha = bc7_line(2, 8),
     };
-    for (std::size_t number = 0; number < bc7::modes.size(); ++number) {
-        const bc7::Mode& mode = bc7::modes[number];
-        const unsigned pairs = mode.parity == bc7::Parity::none         ? no_parity
-                               : mode.parity == bc7::Parity::per_subset ? equal_parity
-                                                                        : any_parity;
-        formats.bc7_colors[number] = bc7_line(mode.index_bits, mode.color_bits, mode.alpha_bits, pairs);
-    }
+    for (std::size_t i = 0; i < bc7_method_count; ++i)
+        formats.bc7.values[i] = make_bc7_lines(static_cast<Bc7Method>(i));
     formats.bc1_four_colors.solid_pairs = {&five_bits, &six_bits, &five_bits};
-    formats.bc7_colors[5].solid_pairs = {&seven_bits, &seven_bits, &seven_bits};
+    formats.bc7[Bc7Method::mode5].color.solid_pairs = {&seven_bits, &seven_bits, &seven_bits};
     return formats;
 }
 

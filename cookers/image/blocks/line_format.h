@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "formats/image/blocks/bc7_tables.h"
+#include "cookers/image/blocks/bc7_methods.h"
 
 // Every BC format stores colors as points on a line between two endpoints. These describe one format's line, and how
 // hard to search for it.
@@ -41,17 +41,17 @@ struct LineFormat {
     bool has_parity() const { return parity_pairs != no_parity; }
 };
 
+struct Bc7Lines {
+    LineFormat color;
+    LineFormat alpha;  // for modes 4 and 5
+};
+
 struct LineFormats {
     LineFormat bc1_four_colors;
     LineFormat bc1_three_colors;
     LineFormat bc4_eight_values;
     LineFormat bc4_six_values;
-    std::array<LineFormat, 8> bc7_colors;  // by mode, with the first set of indices
-    LineFormat bc7_mode6_opaque;
-    LineFormat bc7_mode4_fine_colors;
-    LineFormat bc7_mode4_fine_alpha;
-    LineFormat bc7_mode4_coarse_alpha;
-    LineFormat bc7_mode5_alpha;
+    PerMethod<Bc7Lines> bc7;
 };
 
 const LineFormats& line_formats();

@@ -60,23 +60,28 @@ std::uint64_t close_up(std::uint64_t indices, int bits) {
     return (indices & 0xffffffff) | indices >> 32 << (8 * bits);
 }
 
-void put_indices(FieldWriter& fields, std::uint64_t indices, int bits, int subsets, int partition) {
+template <int Bits, int Subsets>
+void put_indices(FieldWriter& fields, std::uint64_t indices, int partition) {
     std::array<int, 3> anchors{};
-    for (int subset = 0; subset < subsets; ++subset) anchors[subset] = bc7::anchor_of(subsets, partition, subset);
-    if (subsets == 3 && anchors[1] > anchors[2]) std::swap(anchors[1], anchors[2]);
-    std::uint64_t packed = close_up(indices, bits);
-    for (int i = subsets - 1; i >= 0; --i) {
-        const std::uint64_t below = (std::uint64_t{1} << (anchors[i] * bits + bits - 1)) - 1;
+    for (int subset = 0; subset < Subsets; ++subset) anchors[subset] = bc7::anchor_of(Subsets, partition, subset);
+    if (Subsets == 3 && anchors[1] > anchors[2]) std::swap(anchors[1], anchors[2]);
+    std::uint64_t packed = close_up(indices, Bits);
+    for (int i = Subsets - 1; i >= 0; --i) {
+        const std::uint64_t below = (std::uint64_t{1} << (anchors[i] * Bits + Bits - 1)) - 1;
         packed = (packed & below) | (packed & ~below) >> 1;
     }
-    fields.put(packed, 16 * bits - subsets);
+    fields.put(packed, 16 * Bits - Subsets);
 }
 
-void put_endpoints(FieldWriter& fields, const bc7::Mode& mode, const std::array<std::uint32_t, 6>& endpoints) {
-    const int count = 2 * mode.subsets;
+template <int Number>
+void put_endpoints(FieldWriter& fields, const std::array<std::uint32_t, 6>& endpoints) {
+    constexpr bc7::Mode mode = bc7::modes[Number];
+    constexpr int count = 2 * mode.subsets;
+#pragma GCC unroll 4
     for (int channel = 0; channel < 4; ++channel) {
         const int bits = channel == 3 ? mode.alpha_bits : mode.color_bits;
         std::uint64_t codes = 0;
+#pragma GCC unroll 6
         for (int i = 0; i < count; ++i) {
             codes |= std::uint64_t{((endpoints[i] >> (8 * channel)) & 255) >> (8 - bits)} << (i * bits);
         }
@@ -88,35 +93,43 @@ void put_endpoints(FieldWriter& fields, const bc7::Mode& mode, const std::array<
     }
 }
 
+// With the mode known at compile time, every field's place is a constant.
+template <int Number>
+void pack_mode(Bc7Block block, std::uint8_t* bytes) {
+    constexpr bc7::Mode mode = bc7::modes[Number];
+    FieldWriter fields;
+    fields.put(1U << Number, Number + 1);
+    fields.put(block.variant, mode.partition_bits + mode.rotation_bits + mode.selection_bits);
+
+    if constexpr (mode.second_index_bits == 0) {
+        const auto partition = static_cast<int>(block.variant);
+        for (int subset = 0; subset < mode.subsets; ++subset) {
+            clear_anchor_bit(block.color_indices, mode.index_bits, bc7::anchor_of(mode.subsets, partition, subset),
+                             subset_indices[mode.subsets - 1][partition][subset], &block.endpoints[2 * subset],
+                             0xffffffff);
+        }
+        put_endpoints<Number>(fields, block.endpoints);
+        put_indices<mode.index_bits, mode.subsets>(fields, block.color_indices, partition);
+    } else {
+        const bool fine_color = (block.variant & fine_color_variant) != 0;
+        std::uint64_t& first = fine_color ? block.alpha_indices : block.color_indices;
+        std::uint64_t& second = fine_color ? block.color_indices : block.alpha_indices;
+        const std::uint32_t first_channels = fine_color ? 0xff000000 : 0x00ffffff;
+        clear_anchor_bit(first, mode.index_bits, 0, each_index, block.endpoints.data(), first_channels);
+        clear_anchor_bit(second, mode.second_index_bits, 0, each_index, block.endpoints.data(), ~first_channels);
+        put_endpoints<Number>(fields, block.endpoints);
+        put_indices<mode.index_bits, 1>(fields, first, 0);
+        put_indices<mode.second_index_bits, 1>(fields, second, 0);
+    }
+    fields.store(bytes);
+}
+
 }  // namespace
 
 void pack_bc7_block(const Bc7Block& block, std::uint8_t* bytes) {
-    const bc7::Mode& mode = bc7::modes[block.mode];
-    auto [number, variant, endpoints, color_indices, alpha_indices] = block;
-    FieldWriter fields;
-    fields.put(1U << number, static_cast<int>(number) + 1);
-    fields.put(variant, mode.partition_bits + mode.rotation_bits + mode.selection_bits);
-
-    if (mode.second_index_bits == 0) {
-        const auto partition = static_cast<int>(variant);
-        for (int subset = 0; subset < mode.subsets; ++subset) {
-            clear_anchor_bit(color_indices, mode.index_bits, bc7::anchor_of(mode.subsets, partition, subset),
-                             subset_indices[mode.subsets - 1][partition][subset], &endpoints[2 * subset], 0xffffffff);
-        }
-        put_endpoints(fields, mode, endpoints);
-        put_indices(fields, color_indices, mode.index_bits, mode.subsets, partition);
-    } else {
-        const bool fine_color = (variant & fine_color_variant) != 0;
-        std::uint64_t& first = fine_color ? alpha_indices : color_indices;
-        std::uint64_t& second = fine_color ? color_indices : alpha_indices;
-        const std::uint32_t first_channels = fine_color ? 0xff000000 : 0x00ffffff;
-        clear_anchor_bit(first, mode.index_bits, 0, each_index, endpoints.data(), first_channels);
-        clear_anchor_bit(second, mode.second_index_bits, 0, each_index, endpoints.data(), ~first_channels);
-        put_endpoints(fields, mode, endpoints);
-        put_indices(fields, first, mode.index_bits, 1, 0);
-        put_indices(fields, second, mode.second_index_bits, 1, 0);
-    }
-    fields.store(bytes);
+    static constexpr std::array packers = {pack_mode<0>, pack_mode<1>, pack_mode<2>, pack_mode<3>,
+                                           pack_mode<4>, pack_mode<5>, pack_mode<6>, pack_mode<7>};
+    packers[block.mode](block, bytes);
 }
 
 }  // namespace kiln::blocks
