@@ -18,8 +18,20 @@ target_link_libraries(kiln-tests PRIVATE
     kiln::importers
     GTest::gmock_main
     tinyobjloader::tinyobjloader
+    PkgConfig::stb
 )
 gtest_discover_tests(kiln-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+
+# Mesa is the independent decoder for block formats. It leaks on exit, so its program runs without the leak check.
+if(KILN_PLAYER)
+    pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
+    add_executable(kiln-mesa-tests mesa/block_formats_test.cpp support/block_images.cpp)
+    target_compile_options(kiln-mesa-tests PRIVATE -O0)
+    target_link_libraries(kiln-mesa-tests PRIVATE kiln::cookers GTest::gtest_main PkgConfig::epoxy)
+    add_test(NAME mesa.block_formats COMMAND kiln-mesa-tests)
+    set_tests_properties(mesa.block_formats PROPERTIES
+        ENVIRONMENT "LIBGL_ALWAYS_SOFTWARE=1;MESA_SHADER_CACHE_DISABLE=true;ASAN_OPTIONS=detect_leaks=0" TIMEOUT 300)
+endif()
 
 # Each file in commands/ runs the built programs as a user would. Debian's Python modules need Debian's Python.
 find_program(KILN_PYTHON python3 HINTS /usr/bin REQUIRED)

@@ -44,8 +44,9 @@ int difference_from_driver(PixelFormat format, const Bytes& blocks, int width, i
     return largest;
 }
 
-// Only BC7 fixes the rounding of 8-bit results.
+// Only BC7 fixes the rounding of 8-bit results, and llvmpipe blends single channels with approximate weights.
 int tolerance(PixelFormat format) {
+    if (format == PixelFormat::bc3 || format == PixelFormat::bc4 || format == PixelFormat::bc5) return 2;
     return format == PixelFormat::bc7 ? 0 : 1;
 }
 

@@ -20,7 +20,8 @@ constexpr float not_fitted = std::numeric_limits<float>::infinity();
 constexpr PerMethod<float> rounding_errors = {{8, 60, 60, 5, 5, 18, 5, 200, 100, 60}};
 
 struct BlockState {
-    int alpha_error = 0;  // the squared error of making it opaque
+    int alpha_error = 0;      // the squared error of making it opaque
+    bool two_colors = false;  // or one: endpoints alone can hold it, whatever its spread
     float least_guess = not_fitted;
     float error = not_fitted;
     Bc7Block best;
@@ -42,6 +43,15 @@ int error_if_opaque(const SourceBlock& block) {
     int error = 0;
     for (const std::int32_t texel : block) error += (~texel >> 24 & 255) * (~texel >> 24 & 255);
     return error;
+}
+
+bool has_two_colors_at_most(const SourceBlock& block) {
+    std::int32_t other = block[0];
+    for (const std::int32_t texel : block) {
+        if (other == block[0]) other = texel;
+        if (texel != block[0] && texel != other) return false;
+    }
+    return true;
 }
 
 bool stores_alpha(Bc7Method method) {
@@ -80,7 +90,10 @@ class Bc7Search {
 public:
     Bc7Search(std::span<const SourceBlock> sources, const Bc7Plan& plan, const SimdTarget& target)
         : sources_(sources), plan_(plan), target_(target), states_(sources.size()) {
-        for (std::size_t i = 0; i < sources.size(); ++i) states_[i].alpha_error = error_if_opaque(sources[i]);
+        for (std::size_t i = 0; i < sources.size(); ++i) {
+            states_[i].alpha_error = error_if_opaque(sources[i]);
+            states_[i].two_colors = has_two_colors_at_most(sources[i]);
+        }
     }
 
     void encode(std::uint8_t* encoded) {
@@ -96,6 +109,7 @@ public:
             return std::max(hope, 0.0F) < state.error * plan_.reach;
         });
         if (plan_.polish_reach > 0) {
+            fit_precise_modes();
             fit_where(plan_.polish_effort, [&](Bc7Method, const Trial& trial, const BlockState& state) {
                 return trial.error < state.error * plan_.polish_reach;
             });
@@ -145,7 +159,7 @@ private:
     void add_trials(Bc7Method method, std::span<const std::uint32_t> blocks) {
         const bool translucent_only = needs_translucency(method);
         const float alpha_weight = stores_alpha(method) ? 0 : 1;
-        // Mode 5 holds a flat block exactly.
+        // Only mode 5 holds any flat block exactly, and black beside white.
         const float rounding_if_flat = method == Bc7Method::mode5 ? 0 : rounding_errors[method];
         for (int rank = 0; rank < plan_.variants[method]; ++rank) {
             std::vector<Trial>& trials = trials_[method][rank];
@@ -156,7 +170,7 @@ private:
                 BlockState& state = states_[blocks[i]];
                 if (translucent_only && state.alpha_error == 0) continue;
                 const std::int32_t packed = guesses_[method][rank][i];
-                const auto unrounded = std::bit_cast<float>(packed & ~guess_variant_mask);
+                const float unrounded = state.two_colors ? 0 : std::bit_cast<float>(packed & ~guess_variant_mask);
                 const float guess = unrounded + (unrounded == 0 ? rounding_if_flat : rounding_errors[method]) +
                                     alpha_weight * static_cast<float>(state.alpha_error);
                 trials[count++] = {blocks[i], packed & guess_variant_mask, guess, not_fitted};
@@ -178,6 +192,18 @@ private:
                 });
                 fit_chosen(method, effort, trials);
             }
+        }
+    }
+
+    // Guesses take colors to be spread evenly. Those of pixel art, or of an image that was compressed before, may sit
+    // on four points of a line, which suits the modes with precise endpoints far better than guessed.
+    void fit_precise_modes() {
+        for (const Bc7Method method : {Bc7Method::mode5, Bc7Method::mode3}) {
+            std::vector<Trial>& trials = trials_[method][0];
+            choose(trials.size(), [&](std::uint32_t i) {
+                return trials[i].error == not_fitted && states_[trials[i].block].error > 0;
+            });
+            fit_chosen(method, plan_.effort, trials);
         }
     }
 

@@ -43,6 +43,13 @@ HWY_INLINE Line<C> with_margin_if_short(const Line<C>& line, int steps) {
     return {line.from - margin, line.to + margin};
 }
 
+template <int C>
+HWY_INLINE Tuple<C> nearest_bytes(const Tuple<C>& color) {
+    Tuple<C> bytes;
+    KILN_UNROLLED_FOR(int c = 0; c < C; ++c) bytes[c] = nearest(clamp(color[c], splat(0), splat(255)));
+    return bytes;
+}
+
 // Endpoints whose first blend hits `color` more closely than a stored endpoint can.
 template <int C>
 HWY_INLINE Line<C> solid_line(const Tuple<C>& color, const LineFormat& format) {
@@ -91,12 +98,15 @@ HWY_NOINLINE FittedLine<C> fit_line(const Subset<C>& subset, const LineFormat& f
         // The table is final for a flat block.
         handicap = hn::IfThenElseZero(dot(step, step) == splat(0), splat(no_fit));
     }
+    // Where any byte can be stored, a start is itself a candidate.
+    const bool whole_bytes = C == 1 && format.scales[0].bits == 8;
     for (int start = 0; start < effort.starts && any(best.error > handicap); ++start) {
         Line<C> line = {covering.from + step * splat(start_insets[start].from),
                         covering.to - step * splat(start_insets[start].to)};
+        if (whole_bytes) line = {nearest_bytes(line.from), nearest_bytes(line.to)};
         for (int round = 0; round < effort.rounds; ++round) {
             const Residuals<C> residuals = measure_residuals(subset, line, format);
-            if (round > 0) keep_better(best, line, residuals.error + handicap);
+            if (round > 0 || whole_bytes) keep_better(best, line, residuals.error + handicap);
             line = refit_endpoints(line, residuals, count, format, effort.both_orders);
         }
         keep_better(best, line, measure_error(subset, line, format) + handicap);

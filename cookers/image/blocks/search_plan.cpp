@@ -27,7 +27,7 @@ constexpr SearchPlan best_plan = {
             .luck = 0.9F,
             .effort = {.starts = 1, .rounds = 1, .both_orders = true},
             .polish_reach = 1.15F,
-            .polish_effort = {.starts = 9, .rounds = 2, .nudges = 2, .both_orders = true}},
+            .polish_effort = {.starts = 7, .rounds = 2, .nudges = 2, .both_orders = true}},
 };
 
 }  // namespace

@@ -17,7 +17,7 @@ constexpr int widen_endpoint(int value, int bits) {
     return value << (8 - bits) | value >> (2 * bits - 8);
 }
 
-// BC1 to BC5 leave the rounding of blended values open. These round down, as Pillow and Mesa's unpacker do.
+// BC1 to BC5 leave the rounding of blended values open. These round down, as Pillow does.
 BlockTexels decode_bc1_block(const std::uint8_t* block);
 BlockTexels decode_bc1_cutout_block(const std::uint8_t* block);
 BlockTexels decode_bc2_block(const std::uint8_t* block);
