@@ -123,11 +123,12 @@ TextFile::TextFile(std::string path, const Blob& contents) : path_(std::move(pat
 Location TextFile::locate(std::size_t offset) const {
     const std::string_view all = text();
     offset = std::min(offset, all.size());
-    if (line_starts_.empty()) {
-        line_starts_.push_back(0);
-        for (std::size_t i = 0; i < all.size(); ++i) {
-            if (all[i] == '\n' || (all[i] == '\r' && all.substr(i, 2) != "\r\n")) line_starts_.push_back(i + 1);
-        }
+    if (line_starts_.empty()) line_starts_.push_back(0);
+    // Lines are found only as far as they are asked for. The one after the last starts past the end.
+    while (line_starts_.back() <= offset) {
+        std::size_t end = line_starts_.back();
+        while (end < all.size() && all[end] != '\n' && all[end] != '\r') ++end;
+        line_starts_.push_back(end + (all.substr(end, 2) == "\r\n" ? 2 : 1));
     }
     const auto line = static_cast<std::size_t>(std::ranges::upper_bound(line_starts_, offset) - line_starts_.begin());
     if (last_offset_ < line_starts_[line - 1] || last_offset_ > offset) {

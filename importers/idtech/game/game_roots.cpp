@@ -72,15 +72,17 @@ std::optional<std::string> root_inside(FileSource& files, const std::string& giv
     return join_path(given, entries[0].name);
 }
 
-// Appends the root, and the base game if it is a mod. A mod goes ahead of its base game even if that came first.
+std::optional<std::string> base_game_of(FileSource& files, const std::string& root) {
+    return is_base_game(root) || is_game_archive(root) ? std::nullopt : base_game_in(files, parent_folder(root));
+}
+
+// Appends the root, unless it is a mod whose base game is there already: then it goes just ahead of that.
 void add_root(FileSource& files, std::vector<std::string>& roots, const std::string& root) {
     const auto position_of = [&](const std::string& folder) {
         return std::ranges::find_if(roots, [&](const std::string& each) { return same_folder(each, folder); });
     };
     if (position_of(root) != roots.end()) return;
-    const std::optional<std::string> base =
-        is_base_game(root) ? std::nullopt : base_game_in(files, parent_folder(root));
-    if (base && position_of(*base) == roots.end()) roots.push_back(*base);
+    const std::optional<std::string> base = base_game_of(files, root);
     roots.insert(base ? position_of(*base) : roots.end(), root);
 }
 
@@ -127,6 +129,9 @@ SearchPath find_search_path(FileSource& files, Diagnostics& diagnostics, const s
     for (const std::string& given : options.roots) {
         add_root(files, roots, given);
         if (const std::optional<std::string> inner = root_inside(files, given)) add_root(files, roots, *inner);
+    }
+    for (const std::string& root : std::vector(roots)) {
+        if (const std::optional<std::string> base = base_game_of(files, root)) add_root(files, roots, *base);
     }
     for (const std::string& root : roots) search.roots.push_back(open_root(files, diagnostics, root));
     return search;

@@ -27,7 +27,7 @@ struct SearchPath {
     std::vector<std::string> ancestors;
 };
 
-// For a source in `folder`: its own game root, the base game beside that, then the roots of the options.
+// For a source in `folder`: its own game root, the roots of the options, then the base game beside any of those.
 SearchPath find_search_path(FileSource& files, Diagnostics& diagnostics, const std::string& folder,
                             const ImportOptions& options);
 

@@ -7,6 +7,7 @@
 
 #include "formats/base/input_limits.h"
 #include "formats/base/strings.h"
+#include "importers/idtech/md5/md5_cursor.h"
 
 namespace kiln::idtech {
 namespace {
@@ -136,7 +137,9 @@ private:
         expect_md5_item(lexer_, "frame", frame, frame_count_);
         lexer_.integer();
         lexer_.expect("{");
-        for (float& component : components) component = lexer_.real();
+        Md5Cursor cursor(lexer_);
+        for (float& component : components) component = cursor.real();
+        cursor.sync();
         if (!lexer_.accept("}")) {
             lexer_.fail_expecting(fmt::format("'}}' after the {} declared", counted(component_count_, "number")));
         }

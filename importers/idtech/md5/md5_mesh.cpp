@@ -3,7 +3,7 @@
 #include "formats/base/input_limits.h"
 #include "formats/base/strings.h"
 #include "formats/scene/mesh_editing.h"
-#include "importers/idtech/md5/md5_text.h"
+#include "importers/idtech/md5/md5_cursor.h"
 
 namespace kiln::idtech {
 namespace {
@@ -100,17 +100,12 @@ private:
         model_.materials.push_back(std::move(material));
     }
 
-    // The game goes by the order of items and not by their numbers.
-    void begin_item(std::string_view keyword, std::uint32_t index, std::uint32_t count) {
-        expect_md5_item(lexer_, keyword, index, count);
-        lexer_.integer();
-    }
-
-    std::uint32_t read_index(std::size_t count, std::string_view what) {
-        const Token token = lexer_.peek();
-        const std::uint32_t index = lexer_.index();
+    std::uint32_t read_index(Md5Cursor& cursor, std::size_t count, std::string_view what) const {
+        const std::size_t offset = cursor.offset();
+        const std::uint32_t index = cursor.index();
         if (index >= count) {
-            fail(lexer_.locate(token), "bad-index", "there is no {} {}: only {} are declared", what, index, count);
+            fail(lexer_.file().locate(offset), "bad-index", "there is no {} {}: only {} are declared", what, index,
+                 count);
         }
         return index;
     }
@@ -120,43 +115,50 @@ private:
         std::vector<Md5Vertex> vertices(count);
         std::vector<Vec2>& uvs = mesh.uv_sets.emplace_back().values;
         uvs.resize(count);
+        Md5Cursor cursor(lexer_);
         for (std::uint32_t i = 0; i < count; ++i) {
-            vertices[i].offset = lexer_.peek().offset;
-            begin_item("vert", i, count);
-            lexer_.expect("(");
-            uvs[i] = {lexer_.real(), lexer_.real()};
-            lexer_.expect(")");
-            vertices[i].first_weight = lexer_.index();
-            vertices[i].weight_count = lexer_.index();
+            vertices[i].offset = cursor.offset();
+            cursor.begin_item("vert", i, count);
+            cursor.expect('(');
+            uvs[i] = {cursor.real(), cursor.real()};
+            cursor.expect(')');
+            vertices[i].first_weight = cursor.index();
+            vertices[i].weight_count = cursor.index();
         }
+        cursor.sync();
         return vertices;
     }
 
     void read_triangles(Mesh& mesh, std::size_t vertex_count) {
-        const Location counted_at = lexer_.here();
         const std::uint32_t count = read_md5_count(lexer_, "numtris", "triangles", 10);
-        check_limit(Limit::triangles, count, counted_at);
         mesh.corners.resize(std::size_t{3} * count);
+        Md5Cursor cursor(lexer_);
         for (std::uint32_t i = 0; i < count; ++i) {
-            begin_item("tri", i, count);
+            cursor.begin_item("tri", i, count);
             // Front faces are clockwise in the file.
             for (const std::size_t corner : {0, 2, 1}) {
-                mesh.corners[std::size_t{3} * i + corner] = read_index(vertex_count, "vertex");
+                mesh.corners[std::size_t{3} * i + corner] = read_index(cursor, vertex_count, "vertex");
             }
         }
+        cursor.sync();
     }
 
     std::vector<Md5Weight> read_weights() {
         const std::uint32_t count = read_md5_count(lexer_, "numweights", "weights", 16);
         std::vector<Md5Weight> weights(count);
+        Md5Cursor cursor(lexer_);
         for (std::uint32_t i = 0; i < count; ++i) {
-            begin_item("weight", i, count);
+            cursor.begin_item("weight", i, count);
             Md5Weight& weight = weights[i];
-            weight.joint = new_index_[read_index(binds_.size(), "joint")];
-            weight.bias = lexer_.real();
+            weight.joint = new_index_[read_index(cursor, binds_.size(), "joint")];
+            weight.bias = cursor.real();
+            cursor.expect('(');
+            const Vec3 from_joint{cursor.real(), cursor.real(), cursor.real()};
+            cursor.expect(')');
             const Transform& bind = binds_[weight.joint];
-            weight.position = bind.translation + bind.rotation * read_md5_vector(lexer_);
+            weight.position = bind.translation + bind.rotation * from_joint;
         }
+        cursor.sync();
         return weights;
     }
 

@@ -138,6 +138,9 @@ TEST(DoomMaterial, CoverageFollowsTheStages) {
     EXPECT_EQ(eye.layers[0].source, BlendFactor::destination_color);
     EXPECT_FALSE(eye.layers[0].writes_depth);
     EXPECT_TRUE(doom("forceShadows nonsolid").hidden);
+    const Files undeclared{{"x.md5mesh", md5_mesh_with({"skin"})}, {"skin.png", ""}};
+    EXPECT_EQ(import_files(undeclared, "x.md5mesh").scene.materials[0].alpha_mode, std::nullopt);
+    EXPECT_EQ(import_files(case_files("md3-clockwise"), "shape.md3").scene.materials[0].alpha_mode, AlphaMode::opaque);
 }
 
 TEST(DoomMaterial, ExpressionsGroupAsInTheGame) {

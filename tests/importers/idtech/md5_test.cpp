@@ -108,6 +108,22 @@ TEST(Md5, SeamsAreRejoinedOnlyWhereWeightsAgree) {
     EXPECT_TRUE(imported.diagnostics.has("no-material"));
 }
 
+TEST(Md5, NumbersReadAsTheCLibraryReadsThem) {
+    std::mt19937 random(7);
+    std::vector<std::string> numbers{"16777217", "16777219.0", "1.00000005960465", "5.", "-.5", "+2", "1e-3"};
+    while (numbers.size() < 2000) {
+        const std::string fraction = fmt::format("{:09}{:09}", random() % 1000000000, random() % 1000000000);
+        numbers.push_back(
+            fmt::format("{}.{}", static_cast<int>(random() % 2000) - 1000, fraction.substr(random() % 18)));
+    }
+    std::string text = replaced(md5_slide(0), "numFrames 0", "numFrames 2000");
+    for (const std::string& number : numbers) text += fmt::format("frame 0 {{ {} }}\n", number);
+    const Scene scene = import_files({{"a.md5anim", text}}, "a.md5anim").scene;
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+        ASSERT_EQ(scene.clips[0].node_tracks[0].translation.values[i].x, std::stof(numbers[i])) << numbers[i];
+    }
+}
+
 TEST(Md5, BadCountsAndIndicesAreLocated) {
     struct Fault {
         std::string_view old, with, code;
