@@ -42,7 +42,7 @@ HWY_INLINE Ints ints(int value) {
     return hn::Set(IntTag{}, value);
 }
 HWY_INLINE Mask all_lanes() {
-    return splat(0) == splat(0);
+    return splat(0) < splat(1);
 }
 HWY_INLINE bool any(Mask mask) {
     return !hn::AllFalse(FloatTag{}, mask);
