@@ -15,7 +15,8 @@ ImageExpression companion_image(const ImageExpression& main, std::string path) {
     if (const std::size_t at = path.find(placeholder); at != std::string::npos) {
         const std::vector<const ImageExpression*> leaves = source_images(main);
         if (leaves.empty() || leaves[0]->op != ImageOp::file) return missing_image(std::move(path));
-        path.replace(at, placeholder.size(), without_extension(leaves[0]->name));
+        // The stem is a whole path, so it also replaces a folder that a recipe has put before it.
+        path.replace(0, at + placeholder.size(), without_extension(leaves[0]->name));
     }
     return file_image(normal_path(path));
 }
@@ -95,9 +96,14 @@ ImageExpression with_sibling_images(ImageExpression image, const ImageEdits& edi
         const std::uint32_t size = std::max(edits.size.width, edits.size.height);
         return {.op = ImageOp::normalization_cube, .numbers = {size > 0 ? size : 64.0}};
     }
-    if (image.op != ImageOp::file) return image;
-    if (edits.cube == CubeSource::faces) return named_faces(image.name);
-    return edits.frames > 0 ? numbered_frames(image.name, edits.frames) : image;
+    const bool faces = edits.cube == CubeSource::faces;
+    const ImageOp wanted = faces ? ImageOp::cube_from_faces : ImageOp::sequence;
+    if ((!faces && edits.frames == 0) || image.op == wanted || image.op == ImageOp::missing) return image;
+    if (image.op != ImageOp::file || (faces && edits.frames > 0)) {
+        fail({}, "bad-image-operation",
+             "only a plain image file can be the first of several, and of faces or frames, not both");
+    }
+    return faces ? named_faces(image.name) : numbered_frames(image.name, edits.frames);
 }
 
 ImageExpression with_rearranging_edits(ImageExpression image, const ImageEdits& edits) {

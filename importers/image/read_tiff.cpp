@@ -136,7 +136,7 @@ private:
     bool found_damage() const {
         const std::string& warning = file_.warning();
         return !file_.error().empty() || warning.starts_with("Premature") || warning.starts_with("Corrupt JPEG") ||
-               warning.starts_with("Line length mismatch");
+               warning.starts_with("Improper JPEG strip") || warning.starts_with("Line length mismatch");
     }
 
     void read_block(std::uint32_t index, std::uint8_t* out, std::size_t size) {

@@ -318,6 +318,8 @@ def test_a_batch_keeps_folders_and_is_all_or_nothing():
         ("--format bc5 --usage color -o out.dds", 1, "cannot hold sRGB"),
         ("--format bc1 --strict -o out.dds", 1, "soft alpha"),
         ("--cube cross -o out.dds", 1, "neither a cross"),
+        ("--frames 2 -o out.dds", 1, "must end in its number"),
+        ("--frames 2 --cube faces -o out.dds", 1, "not both"),
         ("--sheet 3x1 -o out.dds", 1, "does not divide"),
         ("--depth 16 -o out.tga", 2, "cannot hold 16"),
         ("-o out.gif", 2, "must end in"),
