@@ -85,7 +85,9 @@ def test_deep_samples_are_kept_or_clamped_aloud():
     assert "[clamped]" in kiln("image", "light.tif", "-o", "light.png").stderr
 
 
-@pytest.mark.parametrize("mode, compression", [("1", "group4"), ("P", "tiff_lzw"), ("CMYK", "packbits"), ("RGB", "jpeg")])
+@pytest.mark.parametrize(
+    "mode, compression", [("1", "group4"), ("P", "tiff_lzw"), ("CMYK", "packbits"), ("RGB", "jpeg")]
+)
 def test_tiff_kinds_agree_with_pillow_and_say_nothing(mode, compression):
     Image.fromarray(noise(20, 27, 3).astype(np.uint8)).convert(mode).save("in.tif", compression=compression)
     assert kiln("image", "in.tif", "-o", "out.png", "-q").stderr == ""
@@ -147,7 +149,8 @@ def test_filters_agree_with_pillow(name, peer, size):
 def test_wrapped_edges_commute_with_scrolling():
     pixels = noise(16, 16, 3)
     flags = ["--resize", "8x8", "--filter", "lanczos", "--wrap"]
-    assert (convert(np.roll(pixels, 6, (0, 1)), *flags, "repeat") == np.roll(convert(pixels, *flags, "repeat"), 3, (0, 1))).all()
+    scrolled = convert(np.roll(pixels, 6, (0, 1)), *flags, "repeat")
+    assert (scrolled == np.roll(convert(pixels, *flags, "repeat"), 3, (0, 1))).all()
     pixels[:, :8] = 0
     assert (convert(pixels, *flags, "clamp")[:, 0, :3] == 0).all()
 
@@ -284,7 +287,7 @@ def test_pillow_decodes_our_dds_as_we_do_and_blocks_are_not_encoded_twice(name):
 def test_bytes_do_not_depend_on_threads():
     write_image("in.png", noise(300, 200))
     for jobs in (1, 3):
-        kiln("image", "in.png", "--resize", "150x170", "--alpha", "mask", "--quality", "fast", "-j", jobs, "-o", f"{jobs}.dds")
+        kiln("image", "in.png", "--resize", "150x170", "--alpha", "mask", "-j", jobs, "-o", f"{jobs}.dds")
     assert Path("1.dds").read_bytes() == Path("3.dds").read_bytes()
 
 
