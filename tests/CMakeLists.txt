@@ -45,3 +45,7 @@ endforeach()
 # Built only on request. docs/texture-compression.md has its figures.
 add_executable(texture-codecs EXCLUDE_FROM_ALL bench/texture_codecs.cpp)
 target_link_libraries(texture-codecs PRIVATE kiln::cookers PkgConfig::stb)
+
+# Built only on request. docs/levels-of-detail.md has its figures.
+add_executable(lod-quality EXCLUDE_FROM_ALL bench/lod_quality.cpp support/drawn_levels.cpp support/surface_distance.cpp)
+target_link_libraries(lod-quality PRIVATE kiln::cookers kiln::importers meshoptimizer::meshoptimizer)

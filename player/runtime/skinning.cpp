@@ -96,7 +96,9 @@ PosedVertex DrawSkinner::operator()(std::uint32_t vertex) const {
     if (target != mesh_->morph_targets[vertex]) goal = {goal.position, own.normal, own.tangent};
     const PosedVertex to = transform_vertex(matrix(target), goal);
     const Float3 tangent = normalize(mix(first_three(from.tangent), first_three(to.tangent), morph_));
-    return {mix(from.position, to.position, morph_), normalize(mix(from.normal, to.normal, morph_)),
+    // Mixing rounds, and a finished morph must be exactly the next level.
+    return {morph_ < 1 ? mix(from.position, to.position, morph_) : to.position,
+            normalize(mix(from.normal, to.normal, morph_)),
             with_sign(tangent, morph_ < 0.5F ? from.tangent[3] : to.tangent[3])};
 }
 
