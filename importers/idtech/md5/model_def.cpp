@@ -62,12 +62,23 @@ bool at_frame_command(const Lexer& lexer) {
     return parse_integer(ahead.peek().text).has_value();
 }
 
+// Flags steer the game and are not kept. Any other word may be a misspelt `frame`, whose event would be lost.
+void skip_anim_flag(Lexer& lexer, Diagnostics& diagnostics) {
+    const Token flag = lexer.next();
+    if (flag.is("prevent_idle_override") || flag.is("random_cycle_start") || flag.is("ai_no_turn") ||
+        flag.is("anim_turn")) {
+        return;
+    }
+    diagnostics.warn(lexer.locate(flag), "unknown-keyword",
+                     "'{}' is neither 'frame' nor a known flag; skipping its line", excerpt(flag.text));
+    skip_statement(lexer);
+}
+
 void read_frame_commands(Lexer& lexer, AnimDef& anim, Diagnostics& diagnostics) {
     while (!lexer.at_end() && !lexer.accept("}")) {
         if (lexer.accept(",")) continue;
         if (!lexer.accept("frame")) {
-            const Written flag = read_written(lexer, "'frame', a flag or '}'");
-            diagnostics.note(flag.location, "anim-flag", "the flag '{}' steers the game and is not kept", flag.text);
+            skip_anim_flag(lexer, diagnostics);
             continue;
         }
         FrameCommand& command = anim.commands.emplace_back(FrameCommand{.location = lexer.here()});

@@ -204,6 +204,9 @@ TEST(Def, FrameCommandsBecomeSortedEvents) {
     }
     EXPECT_THAT(events, ElementsAre("0 footstep ", "1 sound_body snd/step-1", "2 call map::open door", "2 late "));
     EXPECT_TRUE(imported.diagnostics.has("bad-event-frame"));
+    EXPECT_FALSE(imported.diagnostics.has("unknown-keyword"));
+    const Imported misspelt = import_def_text("model a { mesh m/a.md5mesh anim hit m/two.md5anim { fram 1 step } }");
+    EXPECT_TRUE(misspelt.diagnostics.has("unknown-keyword"));
 }
 
 TEST(Def, ChannelsAreSetsOfJoints) {
