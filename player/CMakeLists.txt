@@ -8,6 +8,6 @@ if(KILN_PLAYER)
 
     add_executable(kiln-play)
     kiln_sources(kiln-play app)
-    target_compile_definitions(kiln-play PRIVATE KILN_VERSION="${PROJECT_VERSION}")
+    target_compile_definitions(kiln-play PRIVATE KILN_VERSION="${PROJECT_VERSION}" $<$<BOOL:${KILN_SANITIZE}>:KILN_SANITIZE>)
     target_link_libraries(kiln-play PRIVATE kiln::renderer kiln::pack_io glfw PkgConfig::epoxy)
 endif()

@@ -33,13 +33,12 @@ public:
     void add_clip(const Clip& source, const anim::FittedClip& fitted) {
         std::vector<pack::Track> tracks;
         for (const anim::EncodedTrack& encoded : fitted.tracks) {
-            tracks.emplace_back(encoded.track).data = key_data_.add(encoded.data).first;
+            tracks.push_back({encoded.code(), key_data_.add(encoded.data).first});
         }
-        const bool moves = std::ranges::any_of(tracks, [](const pack::Track& track) { return track.key_count > 1; });
         pack::Clip& clip = clips_.emplace_back(fitted.info);
         clip.name = asset_.text(source.name);
         clip.alias = asset_.text(source.alias);
-        if (moves) clip.times = times_.add(fitted.times);
+        if (!std::ranges::all_of(tracks, &pack::Track::is_constant)) clip.times = times_.add(fitted.times);
         clip.nodes = node_lists_.add(fitted.nodes);
         clip.tracks = tracks_.add(tracks);
         clip.events = add_events(source.events);

@@ -86,14 +86,13 @@ std::vector<EncodedTrack> gather_tracks(const Clip& clip, std::span<const Limb> 
                                         std::span<const LimbBudget> budgets, std::span<const float> timeline) {
     std::vector<EncodedTrack> tracks;
     const auto add = [&](const std::optional<EncodedTrack>& track, std::uint32_t target) {
-        if (track) tracks.emplace_back(*track).track.target = target;
+        if (track) tracks.emplace_back(*track).target = target;
     };
     for (std::size_t i = 0; i < limbs.size(); ++i) {
         for (const std::optional<EncodedTrack>& track : budgets[i].tracks) add(track, limbs[i].track->node);
     }
     for (const MeshTrack& track : clip.mesh_tracks) add(encode_frames(track.frames, timeline), track.mesh);
-    std::ranges::sort(tracks, {},
-                      [](const EncodedTrack& each) { return std::pair(each.track.kind, each.track.target); });
+    std::ranges::sort(tracks, {}, &EncodedTrack::code);
     return tracks;
 }
 

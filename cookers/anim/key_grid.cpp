@@ -12,9 +12,9 @@ double cell_count(std::uint8_t bits) {
     return static_cast<double>(1U << bits);
 }
 
-template <class Floats>
-Bytes float_bytes(const Floats& numbers) {
-    const ByteSpan bytes = bytes_of(numbers);
+template <class Record>
+Bytes record_bytes(const Record& record) {
+    const ByteSpan bytes = bytes_of(std::span(&record, 1));
     return {bytes.begin(), bytes.end()};
 }
 
@@ -61,12 +61,13 @@ KeyGrid fit_grid(std::span<const pack::Float3> values, double largest_step) {
 }
 
 EncodedTrack constant_track(pack::TrackKind kind, const pack::Float3& value) {
-    return {{.kind = kind}, float_bytes(value)};
+    return {kind, true, record_bytes(value)};
 }
 
 KeyPacker::KeyPacker(pack::TrackKind kind, const KeyGrid& grid, std::size_t key_count, std::size_t time_count)
-    : result_{{.kind = kind, .bits = grid.bits, .key_count = static_cast<std::uint32_t>(key_count)},
-              float_bytes(pack::Float4{grid.origin[0], grid.origin[1], grid.origin[2], grid.step})},
+    : result_{kind, false,
+              record_bytes(pack::KeysHeader{grid.origin, grid.step, static_cast<std::uint32_t>(key_count), grid.bits})},
+      bits_(grid.bits),
       time_bits_(pack::time_index_bits(key_count, time_count)) {}
 
 void KeyPacker::put(std::uint32_t integer, std::uint32_t width) {
@@ -79,7 +80,7 @@ void KeyPacker::put(std::uint32_t integer, std::uint32_t width) {
 
 void KeyPacker::add(std::uint32_t time_index, const GridPoint& point) {
     put(time_index, time_bits_);
-    for (std::size_t axis = 0; axis < 3; ++axis) put(point[axis], result_.track.bits[axis]);
+    for (std::size_t axis = 0; axis < 3; ++axis) put(point[axis], bits_[axis]);
 }
 
 EncodedTrack KeyPacker::finish() {

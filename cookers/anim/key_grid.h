@@ -22,8 +22,12 @@ struct KeyGrid {
 KeyGrid fit_grid(std::span<const pack::Float3> values, double largest_step);
 
 struct EncodedTrack {
-    pack::Track track;  // without its target and its place in the key data
+    pack::TrackKind kind{};
+    bool is_constant = false;
     Bytes data;
+    std::uint32_t target = 0;
+
+    std::uint32_t code() const { return pack::track_code(kind, target, is_constant); }
 };
 
 EncodedTrack constant_track(pack::TrackKind kind, const pack::Float3& value);
@@ -40,6 +44,7 @@ private:
     void put(std::uint32_t integer, std::uint32_t width);
 
     EncodedTrack result_;
+    std::array<std::uint8_t, 3> bits_;
     std::uint32_t time_bits_;
     std::uint64_t pending_ = 0;
     std::uint32_t pending_bits_ = 0;

@@ -18,8 +18,7 @@ class ClipPreview {
 public:
     ClipPreview(const Rig& rig, const FittedClip& fitted) : clip_(fitted.info) {
         for (const EncodedTrack& encoded : fitted.tracks) {
-            tracks_.push_back(encoded.track);
-            tracks_.back().data = static_cast<std::uint32_t>(data_.size());
+            tracks_.push_back({encoded.code(), static_cast<std::uint32_t>(data_.size())});
             data_.insert(data_.end(), encoded.data.begin(), encoded.data.end());
         }
         data_.resize(data_.size() + pack::key_data_padding);

@@ -18,7 +18,7 @@ struct Clip {
     std::uint16_t reserved = 0;
     Range times;      // key times
     Range nodes;      // a node list: those that it drives. What they have no track for keeps its value at rest
-    Range tracks;     // sorted by kind, then target
+    Range tracks;     // sorted by code, and so by kind and then target
     Range events;     // sorted by frame
     Box bounds;       // covers the visible surfaces throughout the clip
     float error = 0;  // model units: the most that storing the clip moves a vertex
@@ -35,24 +35,38 @@ enum class TrackKind : std::uint8_t {
     rotation,  // p stands for the node's rotation at rest times the quaternion (2p, 1 - p.p) / (1 + p.p)
     scale,
     frames,  // x is a frame of vertex animation
-    count,
 };
 
-// A track's data is three floats, `origin`, which is the whole value if there is one key. With more, a float `step`
-// follows, and then the keys, packed from the lowest bit up with no padding. A key is an index into the clip's times,
-// rising from key to key, then three unsigned integers: value = origin + integer * step. The index has the bits that
-// the clip's last one needs, or none if the track has a key at every time.
-//
-// Between keys vectors are linear and rotations take the shorter arc. Outside them the nearest key holds.
+// The data of a constant track is three floats. That of any other is a KeysHeader and then the keys.
 inline constexpr ChunkKind tracks_chunk{four_cc("TRAK")};
 struct Track {
-    std::uint32_t target = 0;  // a node, or for frames a Mesh::frame_track
-    TrackKind kind{};
-    std::array<std::uint8_t, 3> bits{};  // of each integer
-    std::uint32_t key_count = 1;
-    std::uint32_t data = 0;  // a byte offset in the key data
+    std::uint32_t code = 0;
+    std::uint32_t data = 0;  // a byte offset in the key data, with no alignment
+
+    constexpr TrackKind kind() const { return static_cast<TrackKind>(code >> 30); }
+    // A node, or for frames a Mesh::frame_track.
+    constexpr std::uint32_t target() const { return (code & 0x3FFFFFFF) >> 1; }
+    constexpr bool is_constant() const { return (code & 1) != 0; }
 };
-static_assert(sizeof(Track) == 16);
+static_assert(sizeof(Track) == 8);
+
+constexpr std::uint32_t track_code(TrackKind kind, std::uint32_t target, bool is_constant) {
+    return static_cast<std::uint32_t>(kind) << 30 | target << 1 | (is_constant ? 1U : 0U);
+}
+
+// Keys are packed from the lowest bit up, with no padding. A key is an index into the clip's times, rising from key to
+// key, then three unsigned integers: value = origin + integer * step. The index has the bits that the clip's last one
+// needs, or none if the track has a key at every time.
+//
+// Between keys vectors are linear and rotations take the shorter arc. Outside them the nearest key holds.
+struct KeysHeader {
+    Float3 origin{};
+    float step = 0;
+    std::uint32_t key_count = 1;
+    std::array<std::uint8_t, 3> bits{};  // of each integer
+    std::uint8_t reserved = 0;
+};
+static_assert(sizeof(KeysHeader) == 24);
 inline constexpr std::uint32_t most_key_bits = 24;
 
 inline constexpr ChunkKind key_data_chunk{four_cc("KEYS")};

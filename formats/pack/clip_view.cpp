@@ -4,24 +4,38 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
-#include <utility>
 
 namespace kiln::pack {
 namespace {
 
-std::uint64_t bits_of_key(const Track& track, std::size_t time_count) {
-    return time_index_bits(track.key_count, time_count) + track.bits[0] + track.bits[1] + track.bits[2];
+std::size_t header_size(const Track& track) {
+    return track.is_constant() ? sizeof(Float3) : sizeof(KeysHeader);
+}
+
+KeysHeader read_header(const ClipTables& tables, const Track& track) {
+    KeysHeader header;
+    std::memcpy(static_cast<void*>(&header), tables.key_data.data() + track.data, header_size(track));
+    return header;
+}
+
+std::uint64_t bits_of_key(const KeysHeader& header, std::size_t time_count) {
+    return time_index_bits(header.key_count, time_count) + header.bits[0] + header.bits[1] + header.bits[2];
 }
 
 void check_track(const AssetReader& reader, const ClipTables& tables, const Clip& clip, const Track& track,
                  std::size_t node_count) {
-    reader.require(track.kind < TrackKind::count && (track.kind == TrackKind::frames || track.target < node_count) &&
-                       std::ranges::max(track.bits) <= most_key_bits && track.key_count >= 1 &&
-                       (track.key_count == 1 || track.key_count <= clip.times.count),
+    const std::uint64_t least_size = std::uint64_t{track.data} + header_size(track) + key_data_padding;
+    reader.require(
+        (track.kind() == TrackKind::frames || track.target() < node_count) && least_size <= tables.key_data.size(),
+        "an animation track is out of range");
+    const KeysHeader header = read_header(tables, track);
+    reader.require(all_finite(header.origin) && std::isfinite(header.step) &&
+                       std::ranges::max(header.bits) <= most_key_bits &&
+                       (track.is_constant() || (header.key_count >= 2 && header.key_count <= clip.times.count)),
                    "an animation track is malformed");
-    reader.require(track.data + data_size(track, clip.times.count) + key_data_padding <= tables.key_data.size(),
-                   "an animation track's keys are out of range");
-    reader.require(all_finite(TrackView(tables, clip, track).value(0)), "an animation track is not finite");
+    reader.require(
+        least_size + (header.key_count * bits_of_key(header, clip.times.count) + 7) / 8 <= tables.key_data.size(),
+        "an animation track's keys are out of range");
 }
 
 void check_clip(const AssetReader& reader, const ClipTables& tables, const Clip& clip, std::size_t node_count) {
@@ -36,9 +50,8 @@ void check_clip(const AssetReader& reader, const ClipTables& tables, const Clip&
                    "a clip is malformed");
     const std::span<const Track> tracks = slice(tables.tracks, clip.tracks);
     const std::span<const Event> events = slice(tables.events, clip.events);
-    const auto track_order = [](const Track& track) { return std::pair(track.kind, track.target); };
     reader.require(std::ranges::is_sorted(slice(tables.key_times, clip.times)) &&
-                       std::ranges::is_sorted(tracks, {}, track_order) &&
+                       std::ranges::is_sorted(tracks, {}, &Track::code) &&
                        std::ranges::is_sorted(events, {}, &Event::frame) &&
                        (events.empty() || events.back().frame < clip.frame_count),
                    "a clip's keys, tracks or events are out of order");
@@ -84,23 +97,12 @@ std::uint32_t time_index_bits(std::size_t key_count, std::size_t time_count) {
     return key_count == 1 || key_count == time_count ? 0 : static_cast<std::uint32_t>(std::bit_width(time_count - 1));
 }
 
-std::uint64_t data_size(const Track& track, std::size_t time_count) {
-    if (track.key_count == 1) return sizeof(Float3);
-    return sizeof(Float4) + (track.key_count * bits_of_key(track, time_count) + 7) / 8;
-}
-
 TrackView::TrackView(const ClipTables& tables, const Clip& clip, const Track& track)
-    : bits_(track.bits),
-      size_(track.key_count),
+    : keys_(tables.key_data.data() + track.data + header_size(track)),
+      header_(read_header(tables, track)),
       time_count_(clip.times.count),
-      time_bits_(time_index_bits(track.key_count, clip.times.count)),
-      key_bits_(bits_of_key(track, clip.times.count)) {
-    const std::uint8_t* data = tables.key_data.data() + track.data;
-    std::memcpy(origin_.data(), data, sizeof(origin_));
-    if (size_ == 1) return;
-    std::memcpy(&step_, data + sizeof(origin_), sizeof(step_));
-    keys_ = data + sizeof(Float4);
-}
+      time_bits_(time_index_bits(header_.key_count, time_count_)),
+      key_bits_(bits_of_key(header_, time_count_)) {}
 
 std::uint32_t TrackView::integer(std::uint64_t bit, std::uint32_t width) const {
     std::uint64_t word = 0;
@@ -114,9 +116,9 @@ std::uint32_t TrackView::time_index(std::uint32_t key) const {
 }
 
 std::uint32_t TrackView::keys_before(std::uint32_t index) const {
-    if (time_bits_ == 0) return std::min(index, size_);
+    if (time_bits_ == 0) return std::min(index, size());
     std::uint32_t low = 0;
-    for (std::uint32_t high = size_; low < high;) {
+    for (std::uint32_t high = size(); low < high;) {
         const std::uint32_t middle = low + (high - low) / 2;
         if (time_index(middle) < index) {
             low = middle + 1;
@@ -128,11 +130,11 @@ std::uint32_t TrackView::keys_before(std::uint32_t index) const {
 }
 
 Float3 TrackView::value(std::uint32_t key) const {
-    if (size_ == 1) return origin_;
+    if (size() == 1) return header_.origin;
     Float3 value{};
     std::uint64_t bit = key * key_bits_ + time_bits_;
-    for (std::size_t axis = 0; axis < 3; bit += bits_[axis++]) {
-        value[axis] = origin_[axis] + static_cast<float>(integer(bit, bits_[axis])) * step_;
+    for (std::size_t axis = 0; axis < 3; bit += header_.bits[axis++]) {
+        value[axis] = header_.origin[axis] + static_cast<float>(integer(bit, header_.bits[axis])) * header_.step;
     }
     return value;
 }

@@ -21,15 +21,15 @@ ClipTables open_clips(const AssetReader& reader);
 
 // The bits of the index that starts each key, in a clip with `time_count` key times.
 std::uint32_t time_index_bits(std::size_t key_count, std::size_t time_count);
-// The bytes of key data that the track uses.
-std::uint64_t data_size(const Track& track, std::size_t time_count);
 
 // Unpacks the keys of one track.
 class TrackView {
 public:
     TrackView(const ClipTables& tables, const Clip& clip, const Track& track);
 
-    std::uint32_t size() const { return size_; }
+    // A constant has one key, of no bits.
+    const KeysHeader& header() const { return header_; }
+    std::uint32_t size() const { return header_.key_count; }
     // The key's place among the clip's times.
     std::uint32_t time_index(std::uint32_t key) const;
     // How many keys have a time_index below `index`.
@@ -39,11 +39,8 @@ public:
 private:
     std::uint32_t integer(std::uint64_t bit, std::uint32_t width) const;
 
-    const std::uint8_t* keys_ = nullptr;
-    Float3 origin_{};
-    float step_ = 0;
-    std::array<std::uint8_t, 3> bits_;
-    std::uint32_t size_;
+    const std::uint8_t* keys_;
+    KeysHeader header_;
     std::uint32_t time_count_;
     std::uint32_t time_bits_;
     std::uint64_t key_bits_;

@@ -8,6 +8,7 @@
 #include "formats/base/strings.h"
 #include "player/app/choose_name.h"
 #include "player/runtime/names.h"
+#include "player/runtime/sampling.h"
 
 namespace kiln::player {
 namespace {
@@ -52,7 +53,7 @@ void ClipDeck::add_layer(std::string_view wanted) {
         only = &model_.animation.node_sets[choose_name("node set", wanted.substr(at + 1), names)];
         wanted = wanted.substr(0, at);
     }
-    layers_.push_back({runtime::Animator(model_, only), choose_clip(wanted)});
+    layers_.push_back({runtime::Animator(model_, only), choose_clip(wanted), only});
     layers_.back().animator.play(clips_[layers_.back().clip]);
 }
 
@@ -92,6 +93,18 @@ double ClipDeck::step(bool forward) {
 
 void ClipDeck::apply(runtime::Pose& pose) {
     for (Layer& layer : layers_) layer.animator.apply(pose);
+}
+
+void ClipDeck::preview(float fraction, runtime::Pose& pose) const {
+    for (const Layer& layer : layers_) {
+        if (layer.clip == clips_.size()) continue;
+        const pack::Clip& clip = clips_[layer.clip];
+        runtime::apply_clip(model_, clip, fraction * runtime::duration(clip), pose, layer.only);
+    }
+}
+
+bool ClipDeck::at_rest() const {
+    return std::ranges::all_of(layers_, [&](const Layer& layer) { return layer.clip == clips_.size(); });
 }
 
 bool ClipDeck::playing() const {

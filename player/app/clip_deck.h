@@ -19,7 +19,10 @@ public:
     // One frame of the top clip, on or back. Returns how long that is.
     double step(bool forward);
     void apply(runtime::Pose& pose);
+    // With each clip at that fraction of its length, wherever it has got to.
+    void preview(float fraction, runtime::Pose& pose) const;
 
+    bool at_rest() const;
     bool playing() const;
     // Of the clips that are playing, or of the model at rest.
     pack::Box bounds() const;
@@ -30,6 +33,7 @@ private:
     struct Layer {
         runtime::Animator animator;
         std::size_t clip;  // the number of clips stands for none
+        const pack::NodeSet* only = nullptr;
     };
 
     std::size_t choose_clip(std::string_view wanted) const;

@@ -40,6 +40,13 @@ int play(const Options& options) {
 }  // namespace
 }  // namespace kiln::player
 
+#ifdef KILN_SANITIZE
+// Mesa leaks, and is unloaded before the check, so its leaks have no names by which to suppress them.
+extern "C" const char* __asan_default_options() {
+    return "detect_leaks=0";
+}
+#endif
+
 int main(int argc, char** argv) {
     using namespace kiln::player;
     try {

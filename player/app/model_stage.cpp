@@ -83,8 +83,41 @@ std::uint32_t ModelStage::cell_count() const {
     return lod_.mode == LodMode::all ? static_cast<std::uint32_t>(view().levels.size()) : 1;
 }
 
+const pack::Variant* ModelStage::variant() const {
+    return skin_ < skin_names_.size() ? &view().shading.variants[skin_] : nullptr;
+}
+
+void ModelStage::make_palette() {
+    runtime::world_matrices(view(), pose_, world_);
+    runtime::palette_matrices(view(), world_, palette_);
+}
+
+void ModelStage::add_visible_points(std::vector<runtime::Float3>& points) const {
+    for (std::size_t number = 0; number < view().meshes.size(); ++number) {
+        const pack::MeshView& mesh = view().meshes[number];
+        for (const pack::Draw& draw : slice(view().draws, mesh.levels[0].draws)) {
+            if (view().shading.materials[runtime::variant_material(view().shading, variant(), draw.material)].hidden)
+                continue;
+            for (std::uint32_t copy = 0; copy < (draw.influences == 0 ? draw.palette.count : 1); ++copy) {
+                const runtime::DrawSkinner pose(view(), mesh, draw, {palette_, pose_.meshes[number], {}, copy});
+                for (const std::uint32_t vertex : model_.vertices(mesh, draw)) points.push_back(pose(vertex).position);
+            }
+        }
+    }
+}
+
+// Seen from a corner, a box is much larger than what it holds. So the vertices are framed, unless they are too many.
 void ModelStage::frame_model(const Viewport& viewport) {
-    camera_.frame(clips_.bounds(), grid_cell(viewport, 0, cell_count()).aspect());
+    constexpr std::uint32_t most_triangles = 400'000;
+    const std::uint32_t poses = clips_.at_rest() ? 1 : 17;
+    std::vector<runtime::Float3> points;
+    for (std::uint32_t i = 0; i < poses && view().levels[0].triangles <= most_triangles / poses; ++i) {
+        runtime::reset_pose(view(), pose_);
+        clips_.preview(i == 0 ? 0 : static_cast<float>(i) / static_cast<float>(poses - 1), pose_);
+        make_palette();
+        add_visible_points(points);
+    }
+    camera_.frame(clips_.bounds(), points, grid_cell(viewport, 0, cell_count()).aspect());
 }
 
 void ModelStage::change_clip(int step, const Viewport& viewport) {
@@ -151,8 +184,7 @@ runtime::Detail ModelStage::detail() const {
 FrameCounts ModelStage::draw(const Viewport& viewport) {
     runtime::reset_pose(view(), pose_);
     clips_.apply(pose_);
-    runtime::world_matrices(view(), pose_, world_);
-    runtime::palette_matrices(view(), world_, palette_);
+    make_palette();
     FrameCounts total;
     for (std::uint32_t cell = 0; cell < cell_count(); ++cell) {
         const ModelInstance instance{
@@ -160,7 +192,7 @@ FrameCounts ModelStage::draw(const Viewport& viewport) {
             .palette = palette_,
             .frames = pose_.meshes,
             .detail = lod_.mode == LodMode::all ? runtime::Detail{cell} : detail(),
-            .variant = skin_ < skin_names_.size() ? &view().shading.variants[skin_] : nullptr,
+            .variant = variant(),
         };
         const View cell_view = camera_.view(grid_cell(viewport, cell, cell_count()), reach_);
         const FrameCounts counts =

@@ -25,7 +25,10 @@ public:
 private:
     const pack::ModelView& view() const { return model_.view(); }
     runtime::Detail detail() const;
+    const pack::Variant* variant() const;
     std::uint32_t cell_count() const;
+    void make_palette();
+    void add_visible_points(std::vector<runtime::Float3>& points) const;
     void frame_model(const Viewport& viewport);
     void change_clip(int step, const Viewport& viewport);
     void change_level(float step);

@@ -73,17 +73,21 @@ View OrbitCamera::view(const Viewport& viewport, const pack::Box& contents) cons
     return result;
 }
 
-void OrbitCamera::frame(const pack::Box& box, float aspect) {
-    constexpr float margin = 1.04F;
+void OrbitCamera::frame(const pack::Box& box, std::span<const Float3> points, float aspect) {
+    constexpr float margin = 1.1F;
+    std::array<Float3, 8> corners{};
+    for (unsigned corner = 0; corner < corners.size(); ++corner) {
+        for (unsigned axis = 0; axis < 3; ++axis)
+            corners[corner][axis] = (corner >> axis & 1 ? box.max : box.min)[axis];
+    }
     const CameraAxes axes = axes_of(*this);
+    const float slope = half_height(*this) / margin;
     target = center_of(box);
     distance = radius_of(box);
-    for (unsigned corner = 0; corner < 8; ++corner) {
-        Float3 offset{};
-        for (unsigned axis = 0; axis < 3; ++axis)
-            offset[axis] = (corner >> axis & 1 ? box.max : box.min)[axis] - target[axis];
+    for (const Float3& point : points.empty() ? std::span<const Float3>(corners) : points) {
+        const Float3 offset = add_scaled(point, target, -1);
         const float reach = std::max(std::abs(dot(offset, axes.right)) / aspect, std::abs(dot(offset, axes.up)));
-        distance = std::max(distance, dot(offset, axes.back) + reach * margin / half_height(*this));
+        distance = std::max(distance, dot(offset, axes.back) + reach / slope);
     }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "player/renderer/view.h"
 
 namespace kiln::player {
@@ -16,8 +18,8 @@ struct OrbitCamera {
     // Depth is fitted round `contents`.
     View view(const Viewport& viewport, const pack::Box& contents) const;
 
-    // Aims at the centre of the box, from as near as shows all of it.
-    void frame(const pack::Box& box, float aspect);
+    // Aims at the centre of the box, from as near as shows all of `points`, or with none the whole box.
+    void frame(const pack::Box& box, std::span<const runtime::Float3> points, float aspect);
     // Moves the target right and up, by fractions of the view's height.
     void pan(float right, float up);
 };

@@ -84,7 +84,7 @@ void apply_frame_tracks(const pack::ModelView& model, const pack::Clip& clip, st
     for (std::size_t i = 0; i < model.meshes.size(); ++i) {
         const pack::Mesh& mesh = model.meshes[i].info;
         const auto track = std::ranges::lower_bound(tracks, mesh.frame_track, {}, &pack::Track::target);
-        if (mesh.frame_count == 0 || track == tracks.end() || track->target != mesh.frame_track) continue;
+        if (mesh.frame_count == 0 || track == tracks.end() || track->target() != mesh.frame_track) continue;
         const pack::TrackView keys(model.animation, clip, *track);
         FrameMix& frames = pose.meshes[i];
         frames = frames_at(keys, place.now, mesh.frame_count);
@@ -112,10 +112,11 @@ void apply_clip(const pack::ModelView& model, const pack::Clip& clip, float seco
     }
     const ClipPlace place = locate(model, clip, seconds);
     std::span<const pack::Track> tracks = slice(tables.tracks, clip.tracks);
-    for (; !tracks.empty() && tracks[0].kind != pack::TrackKind::frames; tracks = tracks.subspan(1)) {
+    for (; !tracks.empty() && tracks[0].kind() != pack::TrackKind::frames; tracks = tracks.subspan(1)) {
         const pack::Track& track = tracks[0];
-        if (!wanted(track.target)) continue;
-        apply_node_track({tables, clip, track}, track.kind, place, model.nodes[track.target], pose.nodes[track.target]);
+        if (!wanted(track.target())) continue;
+        apply_node_track({tables, clip, track}, track.kind(), place, model.nodes[track.target()],
+                         pose.nodes[track.target()]);
     }
     if (!only && !tracks.empty()) apply_frame_tracks(model, clip, tracks, place, pose);
 }

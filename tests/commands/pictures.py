@@ -63,8 +63,9 @@ def diffuse(normal=(0, 0, 1)):
     return 0.25 + 0.1 * normal[1] + sum(power * max(np.dot(normal, way), 0) for way, power in LIGHTS)
 
 
-def highlight(exponent, normal=(0, 0, 1), eye=(0, 0, 1)):
-    return sum(power * np.dot(normal, unit(np.add(way, eye))) ** exponent * np.dot(normal, way) for way, power in LIGHTS)
+def highlight(exponent, eye):
+    """On a wall that faces the viewer."""
+    return sum(power * unit(np.add(way, eye))[2] ** exponent * way[2] for way, power in LIGHTS)
 
 
 def lit(color, normal=(0, 0, 1)):

@@ -41,7 +41,8 @@ def test_a_texture_is_upright_and_lit_in_linear_light():
 
 def test_up_is_up_and_clockwise_faces_are_culled():
     materials = "newmtl red\nKd 0.8 0 0\nnewmtl blue\nKd 0 0 0.8\n"
-    pack = cook(write_obj(materials, obj_square("red", bottom=0, right=0), obj_square("blue", top=0, left=0, reverse=True)))
+    squares = obj_square("red", bottom=0, right=0), obj_square("blue", top=0, left=0, reverse=True)
+    pack = cook(write_obj(materials, *squares))
     assert_color(quarters(screenshot(pack, *HEAD_ON)), [lit((204, 0, 0)), BACKGROUND, BACKGROUND, BACKGROUND])
     behind = screenshot(pack, *HEAD_ON, "--yaw", 180)
     assert_color(quarters(behind), [BACKGROUND, BACKGROUND, lit((0, 0, 204)), BACKGROUND])
@@ -64,7 +65,8 @@ def test_a_model_of_any_size_is_framed_and_lit_alike(scale):
 
 def test_vertex_colors_are_srgb_and_blend_in_linear_light():
     write("model.mtl", "newmtl m\nKd 1 1 1\n")
-    write("model.obj", "mtllib model.mtl\nusemtl m\nv -1 -1 0 .8 0 0\nv 1 -1 0 0 .8 0\nv 1 1 0 0 .8 0\nv -1 1 0 .8 0 0\nf 1 2 3 4\n")
+    write("model.obj", "mtllib model.mtl\nusemtl m\n"
+                       "v -1 -1 0 .8 0 0\nv 1 -1 0 0 .8 0\nv 1 1 0 0 .8 0\nv -1 1 0 .8 0 0\nf 1 2 3 4\n")
     x = REACH / SIZE
     mixed = linear((204, 0, 0)) * (1 - x) / 2 + linear((0, 204, 0)) * (1 + x) / 2
     assert_color(pixel(screenshot(cook("model.obj"), *HEAD_ON), x, 0), encoded(mixed * diffuse()))
@@ -73,7 +75,8 @@ def test_vertex_colors_are_srgb_and_blend_in_linear_light():
 def test_specular_and_emissive_maps_multiply_their_factors():
     write_plain("shine.png", (255, 128, 0))
     write_plain("glow.png", (0, 0, 200))
-    source = write_obj("newmtl m\nKd 0 0 0\nKs 1 1 1\nNs 8\nKe .5 .5 .5\nmap_Ks shine.png\nmap_Ke glow.png\n", obj_square("m"))
+    material = "newmtl m\nKd 0 0 0\nKs 1 1 1\nNs 8\nKe .5 .5 .5\nmap_Ks shine.png\nmap_Ke glow.png\n"
+    source = write_obj(material, obj_square("m"))
     x = REACH / SIZE
     light = linear((255, 128, 0)) * highlight(8, eye=unit((-x, -x, REACH))) + linear((0, 0, 200)) * linear(127.5)
     assert_color(pixel(screenshot(cook(source, *EXACT), *HEAD_ON), x, x), encoded(light))
@@ -94,6 +97,25 @@ def test_a_texture_with_holes_is_cut_out():
     assert_color(quarters(picture), [lit(RED), BACKGROUND, BACKGROUND, lit(RED)])
 
 
+def test_an_opacity_map_blends_in_linear_light():
+    write_quarters("veil.png", [(255, 255, 255), (0, 0, 0), (64, 64, 64), (192, 192, 192)])
+    pack = cook(write_obj("newmtl m\nKd .8 0 0\nmap_d veil.png\n", obj_square("m")), *EXACT)
+    red, behind = linear((204, 0, 0)) * diffuse(), linear(BACKGROUND)
+    wanted = [encoded(red * share / 255 + behind * (1 - share / 255)) for share in (255, 0, 64, 192)]
+    assert_color(quarters(screenshot(pack, *HEAD_ON)), wanted, within=3)
+
+
+def test_a_sphere_map_is_upright_and_added():
+    write_quarters("ball.png")
+    pack = cook(write_obj("newmtl m\nKd 0 0 0\nrefl -type sphere ball.png\n", obj_square("m")), *EXACT)
+    assert_color(quarters(screenshot(pack, *HEAD_ON)), [RED, GREEN, BLUE, YELLOW])
+
+
+def test_the_back_of_a_two_sided_surface_is_lit_as_a_front():
+    write_plain("blue.png", BLUE)
+    assert_color(pixel(doom_square("twoSided\n diffusemap blue.png", "--yaw", 270), 0, 0), lit(BLUE))
+
+
 @pytest.mark.parametrize("red_z", [0.01, -0.01])
 def test_translucent_surfaces_blend_from_far_to_near(red_z):
     write_plain("half.png", (0, 0, 204, 128))
@@ -109,7 +131,8 @@ def test_mirrored_instances_keep_their_fronts(options):
     write("scene.wrl", """#VRML V2.0 utf8
         Transform { translation -0.5 0 0 children DEF S Shape {
             appearance Appearance { material Material { diffuseColor 0.8 0 0 } }
-            geometry IndexedFaceSet { coordIndex [0 1 2] coord Coordinate { point [-0.5 -1 0, 0.5 -1 0, -0.5 1 0] } } } }
+            geometry IndexedFaceSet { coordIndex [0 1 2]
+                coord Coordinate { point [-0.5 -1 0, 0.5 -1 0, -0.5 1 0] } } } }
         Transform { translation 0.5 0 0 scale -1 1 1 children USE S }""")
     pack = cook("scene.wrl", *options)
     for skinning in ("gpu", "cpu"):

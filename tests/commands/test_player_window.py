@@ -57,15 +57,17 @@ def eventually(look):
 
 def sliding_square():
     write_image("red.png", [[(200, 0, 0)] * 4] * 4)
+    write_image("azure.png", [[(0, 100, 200)] * 4] * 4)
     write("square.md5mesh", md5_square("red"))
     write("slide.md5anim", md5_anim([0], [[(0, 0)], [(0.1, 0)], [(0.2, 0)], [(0, 0)]]))
     write("square.def", "model square { mesh square.md5mesh\n anim slide slide.md5anim { frame 2 sound step }\n"
-                        "anim wait slide.md5anim }")
+                        "anim wait slide.md5anim }\nskin skins/cold { model square.md5mesh\n red azure }")
     return cook("square.def", "--format", "rgba8")
 
 
 def test_keys_mouse_and_resizing(display):
-    command = (BIN / "kiln-play", sliding_square(), *GAME_HEAD_ON, "--size", "100x100", "--background", "000040", "--time", 0)
+    options = (*GAME_HEAD_ON, "--size", "100x100", "--background", "000040", "--time", 0)
+    command = (BIN / "kiln-play", sliding_square(), "square.def", *options)
     with open("events.txt", "w") as events, running(*command, stdout=events) as player:
         window = eventually(lambda: xdotool("search", "--name", "square.def"))
         xdotool("windowmove", window, 0, 0, "mousemove", 50, 50, "windowfocus", window)
@@ -90,6 +92,9 @@ def test_keys_mouse_and_resizing(display):
         press("space", "paused")
         press("Down", "wait at 0.000 s")
         press("g", "cpu skinning")
+        press("s", "skin skins/cold")
+        eventually(lambda: red_pixels() == 0)
+        xdotool("key", "s")
 
         xdotool("windowsize", window, 200, 200)
         eventually(lambda: abs(red_pixels() - 160 * 160) < 400)
@@ -97,7 +102,7 @@ def test_keys_mouse_and_resizing(display):
         eventually(lambda: abs(red_pixels() - (160 / 1.15**5) ** 2) < 400)
         xdotool("mousemove", 0, 50, "mousedown", 1, "mousemove", 190, 50, "mouseup", 1)
         eventually(lambda: red_pixels() == 0)  # its back
-        press("Right", "4x4 rgba8")
+        press("Left", "4x4 rgba8")
         eventually(lambda: red_pixels() == 200 * 200)
         xdotool("key", "Escape")
         assert player.wait(timeout=60) == 0

@@ -40,8 +40,8 @@ public:
     void add(const pack::Clip& clip) {
         for (const pack::Track& track : pack::slice(model_.animation.tracks, clip.tracks)) {
             const TrackKeys keys = read_track_keys(model_.animation, clip, track);
-            track.kind == pack::TrackKind::frames ? add_frames(track.target, keys)
-                                                  : add_node_track(track.target, track.kind, keys);
+            track.kind() == pack::TrackKind::frames ? add_frames(track.target(), keys)
+                                                    : add_node_track(track.target(), track.kind(), keys);
         }
         if (channels_.empty() && !model_.nodes.empty()) add_still_channel(clip);
         if (channels_.empty()) return;

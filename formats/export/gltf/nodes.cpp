@@ -97,7 +97,7 @@ Hierarchy add_nodes(const ExportSource& source, std::span<const exporting::Piece
     const pack::ModelView& model = source.model;
     std::vector<bool> animated(model.nodes.size());
     for (const pack::Track& track : model.animation.tracks) {
-        if (track.kind != pack::TrackKind::frames) animated[track.target] = true;
+        if (track.kind() != pack::TrackKind::frames) animated[track.target()] = true;
     }
     Hierarchy hierarchy{.shifts = choose_shifts(model, pieces, animated)};
     for (const pack::Node& node : model.nodes)

@@ -139,8 +139,8 @@ TEST(CookClips, StraightRunsLoseTheirKeysAndConstantsAreStoredOnce) {
     const auto stand = slice(model.view().animation.tracks, model.clip(1).tracks);
     ASSERT_EQ(slide.size(), 2U);  // the scale is that at rest
     ASSERT_EQ(stand.size(), 1U);
-    EXPECT_EQ(slide[0].key_count, 3U);
-    EXPECT_EQ(slide[1].key_count, 1U);
+    EXPECT_EQ(pack::TrackView(model.view().animation, model.clip(0), slide[0]).size(), 3U);
+    EXPECT_TRUE(slide[1].is_constant());
     EXPECT_EQ(stand[0].data, slide[1].data);
 }
 
