@@ -48,7 +48,8 @@ def paint(folder: Path) -> None:
 def add_island(model: ObjModel) -> None:
     def rugged(x: float, y: float, z: float) -> Point:
         angle = math.atan2(x, z)
-        swell = 1 + 0.09 * math.sin(3 * angle + 1) + 0.06 * math.sin(7 * angle + 5 * y) + 0.04 * math.sin(11 * angle - 9 * y)
+        swell = 1 + 0.09 * math.sin(3 * angle + 1) + 0.06 * math.sin(7 * angle + 5 * y)
+        swell += 0.04 * math.sin(11 * angle - 9 * y)
         return 1.15 * x * swell, y, 0.9 * z * swell
 
     model.part("island")

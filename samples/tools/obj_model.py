@@ -6,6 +6,7 @@ from pathlib import Path
 
 Point = tuple[float, float, float]
 Pair = tuple[float, float]
+Placement = Callable[[float, float, float], Point]
 
 
 class ObjModel:
@@ -15,6 +16,7 @@ class ObjModel:
         self.materials: list[str] = []
         self.values: dict[str, dict[str, int]] = {"v": {}, "vt": {}}
         self.statements: list[str] = []
+        self.swatch: Pair | None = None  # the one UV of faces that are given none
 
     def material(self, name: str, *statements: str) -> None:
         self.materials.append("\n".join([f"newmtl {name}", *statements]))
@@ -31,22 +33,23 @@ class ObjModel:
 
     def face(self, points: Sequence[Point], uvs: Sequence[Pair] | None = None) -> None:
         """Anticlockwise from outside. A corner that repeats the one before it is left out."""
+        if not uvs and self.swatch:
+            uvs = [self.swatch] * len(points)
         indices = [self.index("v", point) for point in points]
         words = [f"{index}/{self.index('vt', uvs[i])}" if uvs else str(index) for i, index in enumerate(indices)]
         kept = [word for i, word in enumerate(words) if indices[i] != indices[i - 1]]
         if len(kept) >= 3:
             self.statements.append("f " + " ".join(kept))
 
-    def lathe(
-        self, profile: Sequence[Pair], sides: int, place: Callable[[float, float, float], Point], repeats: Pair | None = None
-    ) -> None:
+    def lathe(self, profile: Sequence[Pair], sides: int, place: Placement, repeats: Pair | None = None) -> None:
         """Turns (radius, height) pairs about Y, bottom first. `place` moves each point to where it belongs."""
         for lower, upper in zip(profile, profile[1:]):
             for side in range(sides):
                 corners = [(side, lower), (side + 1, lower), (side + 1, upper), (side, upper)]
                 turns = [(math.tau * (step % sides) / sides, radius, y) for step, (radius, y) in corners]
                 points = [place(radius * math.sin(angle), y, radius * math.cos(angle)) for angle, radius, y in turns]
-                self.face(points, [(repeats[0] * step / sides, repeats[1] * y) for step, (_, y) in corners] if repeats else None)
+                uvs = [(repeats[0] * step / sides, repeats[1] * y) for step, (_, y) in corners] if repeats else None
+                self.face(points, uvs)
 
     def prism(self, outline: Sequence[Pair], back: float, front: float, tiling: float = 0) -> None:
         """An anticlockwise outline in X and Y, which may be concave, drawn out along Z."""
