@@ -8,6 +8,7 @@ namespace {
 Attribute<Vec3> normals_by_corner(const MeshBlock& block) {
     const Mesh& mesh = block.mesh;
     Attribute<Vec3> normals{.indices = std::vector<std::uint32_t>(mesh.corners.size(), no_index)};
+    normals.values.reserve(block.normals.size());
     std::vector<std::uint32_t> by_point(mesh.points.size(), no_index);
     for (const StoredNormal& stored : block.normals) {
         const std::uint32_t index = append(normals.values, stored.normal);
@@ -24,11 +25,12 @@ Attribute<Vec3> normals_by_corner(const MeshBlock& block) {
     return normals;
 }
 
-// The mean cosine between the normals, once turned, and their faces.
+// The mean cosine between the normals, once turned, and their faces, over a sample of the faces.
 double agreement(const Mesh& mesh, const Attribute<Vec3>& normals, const Mat3& turn) {
     double sum = 0;
     std::size_t count = 0;
-    for (std::size_t first = 0; first < mesh.corners.size(); first += 3) {
+    const std::size_t step = 3 * (1 + mesh.face_count() / 4096);
+    for (std::size_t first = 0; first < mesh.corners.size(); first += step) {
         const auto point = [&](std::size_t k) { return mesh.points[mesh.corners[first + k]]; };
         const Vec3 face = unit_or(glm::cross(point(1) - point(0), point(2) - point(0)), Vec3(0));
         for (std::size_t corner = first; corner < first + 3 && face != Vec3(0); ++corner) {

@@ -4,39 +4,12 @@
 #include <cmath>
 
 #include "formats/base/strings.h"
+#include "importers/ase/numbered_list.h"
+#include "importers/ase/plain_list.h"
 #include "importers/common/numbers.h"
 
 namespace kiln::ase {
 namespace {
-
-// Each entry carries its own number. They are obeyed if they name every place once, and otherwise ignored, as the
-// games do.
-template <class Entry>
-class NumberedList {
-public:
-    void add(std::uint32_t number, Entry entry) {
-        numbers_.push_back(number);
-        entries_.push_back(std::move(entry));
-    }
-
-    std::vector<Entry> take() {
-        if (std::ranges::is_sorted(numbers_)) return std::move(entries_);
-        std::vector<Entry> placed(entries_.size());
-        std::vector<bool> filled(entries_.size());
-        for (std::size_t i = 0; i < entries_.size(); ++i) {
-            if (numbers_[i] >= placed.size() || filled[numbers_[i]]) return std::move(entries_);
-            filled[numbers_[i]] = true;
-            placed[numbers_[i]] = entries_[i];
-        }
-        return placed;
-    }
-
-    Entry* last() { return entries_.empty() ? nullptr : &entries_.back(); }
-
-private:
-    std::vector<std::uint32_t> numbers_;
-    std::vector<Entry> entries_;
-};
 
 struct Face {
     std::array<std::uint32_t, 3> corners{};
@@ -50,6 +23,63 @@ struct IndexedList {
     NumberedList<Value> values;
     NumberedList<Face> faces;
 };
+
+Vec2 to_uv(Vec3 stored) {
+    return {stored.x, 1 - stored.y};
+}
+
+Vec4 to_color(Vec3 stored) {
+    return {glm::clamp(stored, 0.0F, 1.0F), 1};
+}
+
+// Some exporters number groups past 32, which then share bits.
+std::uint32_t smoothing_bit(std::int64_t group) {
+    return group > 0 ? 1U << ((group - 1) % 32) : 0;
+}
+
+Face plain_corners(PlainCursor& cursor) {
+    Face face{.offset = cursor.offset()};
+    face.corners = {cursor.index(), cursor.index(), cursor.index()};
+    return face;
+}
+
+void plain_face_statement(PlainCursor& cursor, NumberedList<Face>& faces) {
+    if (cursor.take("*MESH_FACE")) {
+        const std::uint32_t number = cursor.index();
+        Face face{.offset = cursor.offset()};
+        const auto corner = [&](std::string_view label) {
+            if (!cursor.take(label)) cursor.give_up();
+            return cursor.index();
+        };
+        face.corners = {corner("A:"), corner("B:"), corner("C:")};
+        faces.add(number, face);
+    } else if (faces.last() && cursor.take("*MESH_SMOOTHING")) {
+        while (cursor.is_plain() && !cursor.at_statement_end())
+            faces.last()->smoothing |= smoothing_bit(cursor.index(true));
+    } else if (faces.last() && cursor.take("*MESH_MTLID")) {
+        faces.last()->material = cursor.index();
+    } else {
+        cursor.give_up();
+    }
+}
+
+struct NormalPiece {
+    std::vector<StoredNormal> normals;
+    std::uint32_t face = no_index;
+    bool face_has_corners = true;
+};
+
+void plain_normal_statement(PlainCursor& cursor, NormalPiece& piece) {
+    if (piece.face != no_index && cursor.take("*MESH_VERTEXNORMAL")) {
+        piece.normals.push_back({piece.face, cursor.index(), cursor.vector()});
+        piece.face_has_corners = true;
+    } else if (piece.face_has_corners && cursor.take("*MESH_FACENORMAL")) {
+        piece.face = cursor.index();
+        piece.face_has_corners = false;
+    } else {
+        cursor.give_up();
+    }
+}
 
 class MeshParser {
 public:
@@ -79,15 +109,19 @@ private:
         if (keyword.is("*TIMEVALUE")) {
             result_.tick = in_.integer();
         } else if (keyword.is("*MESH_VERTEX_LIST")) {
-            list("*MESH_VERTEX", geometry_.values, [&] { return in_.vector(); });
+            list(
+                "*MESH_VERTEX", geometry_.values, [](PlainCursor& cursor) { return cursor.vector(); },
+                [&] { return in_.vector(); });
         } else if (keyword.is("*MESH_FACE_LIST")) {
-            in_.block([&](const Token& inner) { face_statement(inner); });
+            face_list();
         } else if (keyword.is("*MESH_CVERTLIST")) {
-            list("*MESH_VERTCOL", colors_.values, [&] { return Vec4(glm::clamp(in_.vector(), 0.0F, 1.0F), 1); });
+            list(
+                "*MESH_VERTCOL", colors_.values, [](PlainCursor& cursor) { return to_color(cursor.vector()); },
+                [&] { return to_color(in_.vector()); });
         } else if (keyword.is("*MESH_CFACELIST")) {
-            list("*MESH_CFACE", colors_.faces, [&] { return corners(); });
+            list("*MESH_CFACE", colors_.faces, plain_corners, [&] { return corners(); });
         } else if (keyword.is("*MESH_NORMALS")) {
-            in_.block([&](const Token& inner) { normal_statement(inner); });
+            normal_list();
         } else if (keyword.is("*MESH_MAPPINGCHANNEL")) {
             const std::uint32_t channel = std::max(in_.index(), 2U);
             in_.block([&](const Token& inner) { uv_statement(inner, channel); });
@@ -108,14 +142,42 @@ private:
         });
     }
 
+    template <class Entry, class ReadPlain, class Read>
+    void list(std::string_view entry_keyword, NumberedList<Entry>& entries, ReadPlain read_plain, Read read) {
+        const auto plain_statement = [&](PlainCursor& cursor, NumberedList<Entry>& piece) {
+            if (!cursor.take(entry_keyword)) return cursor.give_up();
+            const std::uint32_t number = cursor.index();
+            piece.add(number, read_plain(cursor));
+        };
+        const auto pieces = read_plain_list<NumberedList<Entry>>(in_, entry_keyword, plain_statement);
+        pieces ? entries.add(*pieces) : list(entry_keyword, entries, read);
+    }
+
+    void face_list() {
+        const auto pieces = read_plain_list<NumberedList<Face>>(in_, "*MESH_FACE", plain_face_statement);
+        pieces ? geometry_.faces.add(*pieces) : in_.block([&](const Token& keyword) { face_statement(keyword); });
+    }
+
+    void normal_list() {
+        const auto pieces = read_plain_list<NormalPiece>(in_, "*MESH_FACENORMAL", plain_normal_statement);
+        if (!pieces) return in_.block([&](const Token& keyword) { normal_statement(keyword); });
+        if (!pieces->empty()) result_.normals.reserve(pieces->size() * pieces->front().normals.size());
+        for (const NormalPiece& piece : *pieces)
+            result_.normals.insert(result_.normals.end(), piece.normals.begin(), piece.normals.end());
+    }
+
     void uv_statement(const Token& keyword, std::uint32_t channel) {
         if (keyword.is("*MESH_TVERTLIST")) {
-            list("*MESH_TVERT", uvs_[channel].values, [&] {
-                const float u = lenient_real("a texture coordinate is not a finite number; using 0");
-                return Vec2(u, 1 - lenient_real("a texture coordinate is not a finite number; using 0"));
-            });
+            list(
+                "*MESH_TVERT", uvs_[channel].values, [](PlainCursor& cursor) { return to_uv(cursor.vector(2)); },
+                [&] {
+                    const auto coordinate = [&] {
+                        return lenient_real("a texture coordinate is not a finite number; using 0");
+                    };
+                    return to_uv({coordinate(), coordinate(), 0});
+                });
         } else if (keyword.is("*MESH_TFACELIST")) {
-            list("*MESH_TFACE", uvs_[channel].faces, [&] { return corners(); });
+            list("*MESH_TFACE", uvs_[channel].faces, plain_corners, [&] { return corners(); });
         } else if (starts_with_ignoring_case(keyword.text, "*MESH_NUM") && in_.at_value()) {
             in_.count("entries");  // only a hint, but an impossible one means damage
         }
@@ -153,7 +215,7 @@ private:
         }
     }
 
-    // "1,3" or "32,". Some exporters number groups past 32, which then share bits.
+    // "1,3" or "32,".
     std::uint32_t smoothing_mask(const Token& token) const {
         std::uint32_t mask = 0;
         for (std::string_view rest = token.text; !rest.empty();) {
@@ -162,7 +224,7 @@ private:
             const std::optional<std::int64_t> group = word.empty() ? 0 : parse_integer(word);
             if (!group)
                 fail(in_.locate(token), "syntax", "expected smoothing groups but found '{}'", excerpt(token.text));
-            if (*group > 0) mask |= 1U << ((*group - 1) % 32);
+            mask |= smoothing_bit(*group);
         }
         return mask;
     }

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "formats/base/strings.h"
 #include "formats/scene/scene_pose.h"
 #include "formats/scene/transform.h"
 #include "tests/support/importing.h"
@@ -132,6 +133,29 @@ TEST(Ase, ALoopOfParentsIsReportedAndMovesNothing) {
                         ase_object("*NODE_PARENT \"A\"", "B"));
     EXPECT_TRUE(model.diagnostics.has("parent-cycle"));
     expect_close(model.summary.bounds.max, {1, 1, 2});
+}
+
+TEST(Ase, LongListsReadTheSameWithAndWithoutTheLexer) {
+    constexpr int count = 6000;
+    std::string points;
+    std::string faces;
+    std::string normals;
+    for (int i = 0; i < count; ++i) {
+        points += fmt::format("*MESH_VERTEX {}\t{}.5\t{}\t0.0000\r\n", count - 1 - i, i / 2, -(i % 2));
+        faces += fmt::format("*MESH_FACE {0}: A: {0} B: {1} C: {2} AB: 1 *MESH_SMOOTHING 1,{3} *MESH_MTLID 0\r\n", i,
+                             (i + 1) % count, (i + 2) % count, i % 32);
+        normals +=
+            fmt::format("*MESH_FACENORMAL {0} 0 0 1\r\n*MESH_VERTEXNORMAL {0} 0 0.5 {1}\r\n", i, i % 2 == 0 ? 1 : -1);
+    }
+    const std::string text = ase_object("*MESH { *MESH_VERTEX_LIST {" + points + "} *MESH_FACE_LIST {" + faces +
+                                        "} *MESH_NORMALS {" + normals + "} }");
+    const Mesh plain = import_ase_text(text).scene.meshes.at(0);
+    const Mesh lexed = import_ase_text(to_lower(text)).scene.meshes.at(0);  // the plain path knows only capitals
+    EXPECT_EQ(plain.points.at(0), Vec3(2999.5, -1, 0));
+    EXPECT_EQ(plain.normals.values.size(), count);
+    EXPECT_TRUE(plain.points == lexed.points && plain.corners == lexed.corners &&
+                plain.face_smoothing == lexed.face_smoothing);
+    EXPECT_TRUE(plain.normals.values == lexed.normals.values && plain.normals.indices == lexed.normals.indices);
 }
 
 TEST(Ase, DamageGivesALocatedError) {
