@@ -14,7 +14,8 @@ namespace kiln::lod {
 namespace {
 
 constexpr std::size_t region_points = 1 << 14;
-constexpr std::size_t sorted_run = 256;  // points; sorting a whole region would scatter the visits in memory
+constexpr std::size_t sorted_run = 256;        // points; sorting a whole region would scatter the visits in memory
+constexpr std::size_t sparsest_prefetch = 16;  // points in a run's range for each one that is visited
 constexpr std::size_t limit_samples = 2048;
 // Textures may tear, and pieces that are no manifolds may pinch, once the error is this share of the model's size or
 // nothing else is left.
@@ -29,7 +30,9 @@ struct Pace {
 };
 constexpr Pace careful{0.125, 1};
 constexpr Pace brisk{0.33, 1.5F};
-constexpr std::size_t most_careful_points = 50000;
+constexpr Pace hasty{0.5, 3.5F};
+constexpr std::size_t most_careful_points = 30000;
+constexpr std::size_t most_brisk_points = 100000;
 
 // Sorts by cost. Ties are scattered over the mesh, so that a flat area thins out evenly.
 using Rank = std::uint64_t;
@@ -122,7 +125,10 @@ private:
         return count;
     }
 
-    Pace pace() const { return live_.size() > most_careful_points ? brisk : careful; }
+    Pace pace() const {
+        if (live_.size() > most_brisk_points) return hasty;
+        return live_.size() > most_careful_points ? brisk : careful;
+    }
 
     Rank choose_limit(std::size_t candidates) const {
         const std::size_t stride = candidates / limit_samples + 1;
@@ -158,6 +164,9 @@ private:
             for (std::size_t first = 0; first < region.ranks.size(); first += sorted_run) {
                 const std::span<Rank> run =
                     std::span(region.ranks).subspan(first, std::min(sorted_run, region.ranks.size() - first));
+                const std::uint32_t lowest = point_in(run.front());
+                const std::uint32_t highest = point_in(run.back());
+                if (highest - lowest < sparsest_prefetch * run.size()) mesh_.prefetch(lowest, highest);
                 std::ranges::sort(run);
                 for (const Rank rank : run) {
                     if (!collapsers[index].visit(point_in(rank), most_cost, region.steps))

@@ -77,7 +77,7 @@ bool Neighborhood::keeps_topology(std::uint32_t target, const Fan& target_fan) c
         if (any_touches(target_fan, spoke.point) > is_wing(spoke.point)) return false;
     }
     return std::ranges::none_of(fan, [&](const Blade& blade) {
-        return (is_wing(blade.next) & is_wing(blade.previous)) && any_spans(target_fan, blade.next, blade.previous);
+        return is_wing(blade.next) && is_wing(blade.previous) && any_spans(target_fan, blade.next, blade.previous);
     });
 }
 

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "formats/base/huge_pages.h"
 #include "formats/base/parallel.h"
 #include "formats/scene/groups.h"
 
@@ -50,7 +51,7 @@ void place_points(WorkMesh& mesh) {
     mesh.diagonal = static_cast<float>(glm::length(extent) * mesh.scale);
 
     mesh.source_points = order_along_curve(input.points, bounds, size);
-    mesh.points.resize(input.points.size());
+    resize_on_huge_pages(mesh.points, input.points.size());
     mesh.posed.resize(input.points.size() * input.poses.size());
     parallel_for(mesh.points.size(), setup_grain, [&](std::size_t begin, std::size_t end) {
         // A pose may be any size at all, or not finite.
@@ -92,7 +93,12 @@ std::vector<float> place_triangles(WorkMesh& mesh) {
     const std::span<const std::uint32_t> order = by_point.all().first(keys.size() - by_point[degenerate].size());
     mesh.source_triangles.assign(order.begin(), order.end());
 
-    mesh.triangles.resize(order.size());
+    mesh.triangle_starts.resize(mesh.points.size() + 1);
+    for (std::size_t point = 0; point < mesh.points.size(); ++point) {
+        mesh.triangle_starts[point + 1] =
+            mesh.triangle_starts[point] + static_cast<std::uint32_t>(by_point[point].size());
+    }
+    resize_on_huge_pages(mesh.triangles, order.size());
     std::vector<float> areas(order.size());
     parallel_for(order.size(), setup_grain, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
@@ -187,6 +193,12 @@ WorkMesh::WorkMesh(const SimplifyInput& source) : input(source), successors(sour
         find_charts(*this);
         choose_kept_materials(*this, areas);
     });
+}
+
+void WorkMesh::prefetch(std::uint32_t first, std::uint32_t last) const {
+    for (std::uint32_t i = first; i <= last; i += 2) __builtin_prefetch(&points[i], 0, 2);
+    for (std::uint32_t i = triangle_starts[first]; i < triangle_starts[last + 1]; ++i)
+        __builtin_prefetch(&triangles[i], 0, 2);
 }
 
 }  // namespace kiln::lod

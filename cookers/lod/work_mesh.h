@@ -113,6 +113,10 @@ struct WorkMesh {
         return true;
     }
 
+    // Streams a range of points, and the triangles that began there, into the cache. Following their lists would wait
+    // for memory at every step.
+    void prefetch(std::uint32_t first, std::uint32_t last) const;
+
     // Calls visit(triangle) for each of the point's triangles, however many. It may remove them.
     template <class Visit>
     void for_each_triangle(std::uint32_t point, Visit visit) {
@@ -149,6 +153,7 @@ struct WorkMesh {
     std::vector<std::uint32_t> source_points;
     std::vector<Vec3> posed;                      // for each point, its position in every pose
     std::vector<Triangle> triangles;              // all but those that name a point twice
+    std::vector<std::uint32_t> triangle_starts;   // for each point, the first triangle that had no lower point
     std::vector<std::uint32_t> source_triangles;  // parallel to `triangles`
     std::vector<std::uint32_t> charts;            // for each wedge, the first of its point with the same group and UVs
     std::vector<std::uint32_t> successors;        // for each wedge, the one that has replaced it, or no_index
