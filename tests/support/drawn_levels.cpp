@@ -22,18 +22,18 @@ DrawnLevels::DrawnLevels(Scene scene, const ModelOptions& options)
       model(pack::open_model(reader, reader.assets()[0])),
       pose(runtime::rest_pose(model)) {}
 
-std::vector<DrawnTriangle> DrawnLevels::triangles(const runtime::Detail& detail) const {
-    std::vector<DrawnTriangle> all;
+std::vector<LevelTriangle> DrawnLevels::triangles(const runtime::Detail& detail) const {
+    std::vector<LevelTriangle> all;
     for (const pack::MeshView& mesh : model.meshes) {
         for (const pack::Draw& draw : pack::slice(model.draws, mesh.levels[detail.level].draws)) {
-            const std::vector<DrawnTriangle> more = triangles(mesh, draw, pack::triangle_list(mesh, draw), detail);
+            const std::vector<LevelTriangle> more = triangles(mesh, draw, pack::triangle_list(mesh, draw), detail);
             all.insert(all.end(), more.begin(), more.end());
         }
     }
     return all;
 }
 
-std::vector<DrawnTriangle> DrawnLevels::triangles(const pack::MeshView& mesh, const pack::Draw& draw,
+std::vector<LevelTriangle> DrawnLevels::triangles(const pack::MeshView& mesh, const pack::Draw& draw,
                                                   std::span<const std::uint32_t> indices,
                                                   const runtime::Detail& detail) const {
     std::vector<runtime::Affine> world;
@@ -42,7 +42,7 @@ std::vector<DrawnTriangle> DrawnLevels::triangles(const pack::MeshView& mesh, co
     runtime::palette_matrices(model, world, palette);
     const runtime::FrameMix& frames = pose.meshes[static_cast<std::size_t>(&mesh - model.meshes.data())];
 
-    std::vector<DrawnTriangle> drawn;
+    std::vector<LevelTriangle> drawn;
     for (std::uint32_t instance = 0; instance < (draw.influences == 0 ? draw.palette.count : 1); ++instance) {
         const runtime::DrawSkinner skin(model, mesh, draw, {palette, frames, detail, instance});
         const auto corner = [&](std::size_t index) {
@@ -55,9 +55,9 @@ std::vector<DrawnTriangle> DrawnLevels::triangles(const pack::MeshView& mesh, co
     return drawn;
 }
 
-std::vector<Facet> facets_of(std::span<const DrawnTriangle> triangles) {
+std::vector<Facet> facets_of(std::span<const LevelTriangle> triangles) {
     std::vector<Facet> facets;
-    for (const DrawnTriangle& triangle : triangles) facets.push_back(triangle.corners);
+    for (const LevelTriangle& triangle : triangles) facets.push_back(triangle.corners);
     return facets;
 }
 

@@ -8,7 +8,7 @@
 
 namespace kiln::test {
 
-struct DrawnTriangle {
+struct LevelTriangle {
     Facet corners;
     std::uint32_t material = 0;
 };
@@ -21,9 +21,9 @@ public:
     DrawnLevels& operator=(const DrawnLevels&) = delete;
 
     // In model space. A fraction of a level is a morph.
-    std::vector<DrawnTriangle> triangles(const runtime::Detail& detail) const;
+    std::vector<LevelTriangle> triangles(const runtime::Detail& detail) const;
     // Those of a list of indices that stands in for a draw of level 0.
-    std::vector<DrawnTriangle> triangles(const pack::MeshView& mesh, const pack::Draw& draw,
+    std::vector<LevelTriangle> triangles(const pack::MeshView& mesh, const pack::Draw& draw,
                                          std::span<const std::uint32_t> indices,
                                          const runtime::Detail& detail = {}) const;
 
@@ -33,6 +33,6 @@ public:
     runtime::Pose pose;  // at rest, until it is changed
 };
 
-std::vector<Facet> facets_of(std::span<const DrawnTriangle> triangles);
+std::vector<Facet> facets_of(std::span<const LevelTriangle> triangles);
 
 }  // namespace kiln::test

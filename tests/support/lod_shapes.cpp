@@ -126,7 +126,7 @@ void add_piece(Mesh& mesh, const Mesh& piece, float scale, Vec3 offset) {
     mesh.face_materials.insert(mesh.face_materials.end(), piece.face_materials.begin(), piece.face_materials.end());
 }
 
-Scene scene_showing(Mesh mesh) {
+Scene one_mesh_scene(Mesh mesh) {
     Scene scene{.nodes = {{.name = "shape", .mesh = 0}}};
     for (std::uint32_t i = 0; i <= std::ranges::max(mesh.face_materials); ++i) {
         scene.materials.emplace_back().name = std::to_string(i);
@@ -160,9 +160,9 @@ void add_bending_spine(Scene& scene, std::uint32_t joints) {
     scene.clips.push_back(std::move(clip));
 }
 
-std::vector<std::array<glm::dvec3, 2>> open_edges(std::span<const DrawnTriangle> triangles) {
+std::vector<std::array<glm::dvec3, 2>> open_edges(std::span<const LevelTriangle> triangles) {
     std::map<std::pair<Place, Place>, int> flows;
-    for (const DrawnTriangle& triangle : triangles) {
+    for (const LevelTriangle& triangle : triangles) {
         for (std::size_t side = 0; side < 3; ++side) {
             const Place from = place_of(triangle.corners[side]);
             const Place to = place_of(triangle.corners[(side + 1) % 3]);
@@ -177,9 +177,9 @@ std::vector<std::array<glm::dvec3, 2>> open_edges(std::span<const DrawnTriangle>
     return edges;
 }
 
-std::vector<std::array<double, 10>> visible_triangles(std::span<const DrawnTriangle> triangles) {
+std::vector<std::array<double, 10>> visible_triangles(std::span<const LevelTriangle> triangles) {
     std::vector<std::array<double, 10>> visible;
-    for (const DrawnTriangle& triangle : triangles) {
+    for (const LevelTriangle& triangle : triangles) {
         Facet corners = triangle.corners;
         std::ranges::rotate(corners, std::ranges::min_element(corners, {}, place_of));
         const auto& [a, b, c] = corners;

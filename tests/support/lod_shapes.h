@@ -25,13 +25,13 @@ Mesh triangle_soup(std::uint32_t seed);
 void add_piece(Mesh& mesh, const Mesh& piece, float scale, Vec3 offset);
 
 // One node that shows the mesh, and as many materials as it uses.
-Scene scene_showing(Mesh mesh);
+Scene one_mesh_scene(Mesh mesh);
 // Skins the scene's mesh to a chain of joints along y from -1 to 1, and adds a clip whose second frame bends them.
 void add_bending_spine(Scene& scene, std::uint32_t joints);
 
 // The edges, told by their positions, that more triangles run along one way than the other.
-std::vector<std::array<glm::dvec3, 2>> open_edges(std::span<const DrawnTriangle> triangles);
+std::vector<std::array<glm::dvec3, 2>> open_edges(std::span<const LevelTriangle> triangles);
 // Materials and positions in a fixed order, without the triangles that have two corners in one place.
-std::vector<std::array<double, 10>> visible_triangles(std::span<const DrawnTriangle> triangles);
+std::vector<std::array<double, 10>> visible_triangles(std::span<const LevelTriangle> triangles);
 
 }  // namespace kiln::test

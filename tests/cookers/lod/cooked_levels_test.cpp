@@ -17,7 +17,7 @@ enum class Motion : std::uint8_t { none, skinned, frames };
 
 // A ball in mid-motion. The seed also picks among the options that change how levels are stored.
 std::unique_ptr<DrawnLevels> cook_ball(std::uint32_t seed, Motion motion, bool progressive = false) {
-    Scene scene = scene_showing(lumpy_ball(6, seed));
+    Scene scene = one_mesh_scene(lumpy_ball(6, seed));
     ModelOptions options;
     options.lod = {.count = 4, .progressive = progressive};
     options.mesh.topology = seed % 3 == 1 ? MeshTopology::strip : MeshTopology::list;
@@ -45,8 +45,8 @@ TEST(CookedLevels, AClosedMeshStaysClosedThroughEveryMorph) {
         const std::span<const pack::Level> levels = ball->model.levels;
         ASSERT_EQ(levels.size(), 4U);
         for (std::uint32_t level = 0; level + 1 < levels.size(); ++level) {
-            const std::vector<DrawnTriangle> next = ball->triangles({level + 1});
-            const std::vector<DrawnTriangle> midway = ball->triangles({level, 0.375F});
+            const std::vector<LevelTriangle> next = ball->triangles({level + 1});
+            const std::vector<LevelTriangle> midway = ball->triangles({level, 0.375F});
             EXPECT_EQ(next.size(), levels[level + 1].triangles);
             EXPECT_NEAR(levels[level + 1].triangles, levels[level].triangles / 2.0, 2);
             EXPECT_GE(levels[level + 1].error, levels[level].error);
@@ -63,8 +63,8 @@ TEST(CookedLevels, EachMaterialKeepsItsOutline) {
     for (std::uint32_t seed = 0; seed < 4; ++seed) {
         const auto ball = cook_ball(seed, Motion::none);
         const auto outline = [&](std::uint32_t level, std::uint32_t material) {
-            std::vector<DrawnTriangle> triangles = ball->triangles({level});
-            std::erase_if(triangles, [&](const DrawnTriangle& triangle) { return triangle.material != material; });
+            std::vector<LevelTriangle> triangles = ball->triangles({level});
+            std::erase_if(triangles, [&](const LevelTriangle& triangle) { return triangle.material != material; });
             std::vector<Facet> lines;
             for (const auto& [from, to] : open_edges(triangles)) lines.push_back({from, to, to});
             return lines;
@@ -88,7 +88,7 @@ TEST(CookedLevels, EachMaterialKeepsItsOutline) {
 TEST(CookedLevels, BrokenMeshesGiveSoundPacks) {
     for (std::uint32_t seed = 0; seed < 60; ++seed) {
         SCOPED_TRACE(seed);
-        Scene scene = scene_showing(triangle_soup(seed));
+        Scene scene = one_mesh_scene(triangle_soup(seed));
         if (seed % 2 == 0) add_bending_spine(scene, 3);
         ModelOptions options;
         options.lod = {.count = 5, .progressive = true};
@@ -106,10 +106,10 @@ runtime::ProgressiveMesh progressive_of(const DrawnLevels& cooked) {
     return {cooked.model, pack::open_progressive(cooked.reader, cooked.reader.assets()[0], cooked.model)};
 }
 
-std::vector<DrawnTriangle> triangles_now(const DrawnLevels& cooked, const runtime::ProgressiveMesh& mesh) {
-    std::vector<DrawnTriangle> all;
+std::vector<LevelTriangle> triangles_now(const DrawnLevels& cooked, const runtime::ProgressiveMesh& mesh) {
+    std::vector<LevelTriangle> all;
     for (const pack::ProgressiveDraw& draw : mesh.draws()) {
-        const std::vector<DrawnTriangle> more = cooked.triangles(
+        const std::vector<LevelTriangle> more = cooked.triangles(
             cooked.model.meshes[draw.mesh], cooked.model.draws[draw.draw], pack::slice(mesh.indices(), draw.indices));
         all.insert(all.end(), more.begin(), more.end());
     }
@@ -130,7 +130,7 @@ TEST(ProgressiveMesh, PassesThroughEveryLevelAndAnyCountInBothDirections) {
         for (int i = 0; i < 5; ++i) {
             const std::uint64_t wanted = 40 + random() % 390;
             mesh.set_triangle_count(wanted);
-            const std::vector<DrawnTriangle> triangles = triangles_now(*ball, mesh);
+            const std::vector<LevelTriangle> triangles = triangles_now(*ball, mesh);
             EXPECT_EQ(mesh.triangle_count(), wanted / 2 * 2);
             EXPECT_EQ(triangles.size(), mesh.triangle_count());
             EXPECT_TRUE(open_edges(triangles).empty());
@@ -160,7 +160,7 @@ TEST(ProgressiveMesh, ASplitUndoesACollapseAndChangesAreReported) {
 }
 
 TEST(ProgressiveMesh, CountsEachInstance) {
-    Scene scene = scene_showing(lumpy_ball(4, 0));
+    Scene scene = one_mesh_scene(lumpy_ball(4, 0));
     scene.nodes.push_back(scene.nodes[0]);
     scene.nodes[1].transform[3].x = 5;
     ModelOptions options;

@@ -45,8 +45,8 @@ struct Wedges {
         const Vec3 first = position(list[3 * triangle]);
         return glm::cross(position(list[3 * triangle + 1]) - first, position(list[3 * triangle + 2]) - first);
     }
-    std::vector<DrawnTriangle> triangles(std::span<const std::uint32_t> list) const {
-        std::vector<DrawnTriangle> result;
+    std::vector<LevelTriangle> triangles(std::span<const std::uint32_t> list) const {
+        std::vector<LevelTriangle> result;
         for (std::size_t i = 0; i < list.size(); i += 3) {
             result.push_back({{position(list[i]), position(list[i + 1]), position(list[i + 2])}, groups[list[i]]});
         }
