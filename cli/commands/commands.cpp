@@ -29,6 +29,7 @@ std::vector<Command> all_commands() {
 
              export_command,
              verify_command,
+             play_command,
          }) {
         commands.push_back(make());
     }
@@ -113,6 +114,7 @@ ExitStatus run_kiln(std::vector<std::string> words) {
     try {
         if (!words.empty() && words[0] == "help") words[0].insert(0, "--");
         command = take_command(commands, words);
+        if (command && command->name == "play") words.insert(words.begin(), "--");  // its options are the player's
         if (command) return run_command(*command, parse_arguments(*command, std::move(words)));
         const std::string_view first = words.empty() ? std::string_view() : words[0];
         if (first == "--version" || first == "-V") {

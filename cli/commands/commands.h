@@ -9,6 +9,7 @@ Command cook_command();
 Command export_command();
 Command image_command();
 Command info_command();
+Command play_command();
 Command verify_command();
 
 // The whole program. `words` are its arguments.

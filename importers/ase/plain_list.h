@@ -1,15 +1,13 @@
 #pragma once
 
-#include <fast_float/fast_float.h>
-
 #include <algorithm>
-#include <cmath>
 #include <cstring>
 #include <optional>
 
 #include "formats/base/parallel.h"
 #include "formats/base/strings.h"
 #include "importers/ase/statement_reader.h"
+#include "importers/common/scan_decimal.h"
 
 // Nearly all of a large file is in a few long lists, written just as Max writes them. Those are read here, in parallel
 // and with no tokens. Anything unusual leaves the whole list to the lexer, which also gives the messages.
@@ -27,14 +25,17 @@ public:
 
     // Passes over what is left of a statement. False at the end.
     bool next_statement() {
+        skip_space();
+        if (at_ < end_ && *at_ == '*') return plain_;
         const void* star = plain_ ? std::memchr(at_, '*', static_cast<std::size_t>(end_ - at_)) : nullptr;
         if (star) at_ = static_cast<const char*>(star);
         return star != nullptr;
     }
 
-    bool take(std::string_view word) {
+    // Forced inline, so that the comparison is with a constant.
+    [[gnu::always_inline]] bool take(std::string_view word) {
         skip_space();
-        if (static_cast<std::size_t>(end_ - at_) <= word.size() || std::string_view(at_, word.size()) != word)
+        if (static_cast<std::size_t>(end_ - at_) <= word.size() || std::memcmp(at_, word.data(), word.size()) != 0)
             return false;
         at_ += word.size();
         plain_ &= is_space(*at_) || word.back() == ':';
@@ -46,7 +47,7 @@ public:
         skip_space();
         const char* first = at_;
         std::uint32_t value = 0;
-        for (; is_digit(*at_); ++at_) value = value * 10 + static_cast<std::uint32_t>(*at_ - '0');
+        at_ = add_digits(at_, end_, value);
         plain_ &= at_ != first && at_ - first <= 9;
         if (*at_ == ':' || (in_list && *at_ == ',')) {
             ++at_;
@@ -65,16 +66,18 @@ public:
         Vec3 value(0);
         for (int i = 0; i < components; ++i) {
             skip_space();
-            const auto [stop, error] = fast_float::from_chars(at_, end_, value[i]);
-            at_ = stop;
-            plain_ &= error == std::errc() && std::isfinite(value[i]) && is_space(*at_);
+            const char* stop = scan_decimal(at_, end_, value[i]);
+            at_ = stop ? stop : at_;
+            plain_ &= stop && is_space(*at_);
         }
         return value;
     }
 
 private:
     void skip_space() {
-        while (is_space(*at_)) ++at_;
+        const char* at = at_;
+        while (is_space(*at)) ++at;
+        at_ = at;
     }
 
     const char* start_;

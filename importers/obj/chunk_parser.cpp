@@ -1,13 +1,12 @@
 #include "importers/obj/chunk_parser.h"
 
-#include <fast_float/fast_float.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "formats/base/strings.h"
-#include "importers/common/numbers.h"
+#include "importers/common/scan_decimal.h"
 
 namespace kiln::obj {
 namespace {
@@ -53,9 +52,8 @@ private:
         while (is_blank(*at)) {
             while (is_blank(*at)) ++at;
             if (is_line_end(*at) || count == numbers.size()) break;
-            const auto [stop, error] = fast_float::from_chars(at, text_.data() + text_.size(), numbers[count]);
-            if (error != std::errc() || !std::isfinite(numbers[count++])) return nullptr;
-            at = stop;
+            at = scan_decimal(at, text_.data() + text_.size(), numbers[count++]);
+            if (!at) return nullptr;
         }
         return is_line_end(*at) && add_value(channel, numbers.data(), count) ? at : nullptr;
     }

@@ -57,11 +57,11 @@ def add_body(car: ObjModel) -> None:
         car.box((2.0, 0.6 + 0.09 * bar, -0.38), (2.06, 0.65 + 0.09 * bar, 0.38))
     dip(car, "rubber")
     car.box((-1.8, 0.34, -0.55), (1.8, 0.88, 0.55))
-    for side in (-0.6, 0.6):
+    for across in (-0.6, 0.6):
         dip(car, "lamp", smooth=True)
-        car.lathe([(0.13, 0), (0.13, 0.05), (0.09, 0.09), (0, 0.11)], 12, lambda x, y, z: (2 + y, 0.73 - x, side + z))
+        car.lathe([(0.13, 0), (0.13, 0.05), (0.09, 0.09), (0, 0.11)], 12, lambda x, y, z: (2 + y, 0.73 - x, across + z))
         dip(car, "tail_lamp")
-        car.box((-2.08, 0.7, side - 0.15), (-2.05, 0.85, side + 0.15))
+        car.box((-2.08, 0.7, across - 0.15), (-2.05, 0.85, across + 0.15))
     dip(car, "wood")
     car.box((-1.7, 0.95, -0.55), (-1.1, 1.45, 0.05))
     car.box((-1.05, 0.95, 0), (-0.62, 1.3, 0.6))

@@ -17,7 +17,7 @@ GROUND = 1.2
 
 def mottle(seed: int, feature_size: float) -> Array:
     """Tiling noise with a spread of 1."""
-    frequencies = np.fft.fftfreq(SIZE)
+    frequencies = ((np.arange(SIZE) + SIZE // 2) % SIZE - SIZE // 2) / SIZE
     blur = np.exp(-np.add.outer(frequencies**2, frequencies**2) * feature_size**2)
     noise: Array = np.fft.ifft2(np.fft.fft2(np.random.RandomState(seed).randn(SIZE, SIZE)) * blur).real
     return noise / float(noise.std())

@@ -31,7 +31,8 @@ def test_names_follow_the_folder_and_a_shared_texture_is_stored_once():
     write_art()
     result = json.loads(kiln("cook", "art", "-o", "out.kpak", "--json").stdout)
     cooked = assets("out.kpak")
-    assert list(cooked) == [each["name"] for each in result["assets"]] == ["a.obj", "loose.png", "props/b.obj", "shared/wood.png"]
+    assert list(cooked) == ["a.obj", "loose.png", "props/b.obj", "shared/wood.png"]
+    assert [each["name"] for each in result["assets"]] == list(cooked)
     assert cooked["a.obj"]["textures"] == cooked["props/b.obj"]["textures"] == ["shared/wood.png"]
     assert (result["ok"], result["outputs"], result["skipped"]) == (True, ["out.kpak"], ["art/notes.txt"])
     assert list(assets(cook("art/props/b.obj"))) == ["b.obj", "shared/wood.png"]
@@ -59,8 +60,8 @@ def test_include_exclude_and_set_go_by_name():
 
 def test_the_same_bytes_at_any_thread_count_and_from_any_folder():
     shutil.copytree(SAMPLES, "moved/deeper/samples")
-    first = cook(SAMPLES, "-j", "1", "--no-cache", "--quality", "fast").read_bytes()
-    kiln("cook", ".", "-j", "7", "--no-cache", "--quality", "fast", "-o", "../../../second.kpak", cwd="moved/deeper/samples")
+    first = cook(SAMPLES, "-j", "1", "--no-cache").read_bytes()
+    kiln("cook", ".", "-j", "7", "--no-cache", "-o", "../../../second.kpak", cwd="moved/deeper/samples")
     assert Path("second.kpak").read_bytes() == first
     assert bytes(SAMPLES) not in first
 
@@ -130,6 +131,12 @@ def test_help_and_version():
     overview = kiln("--help").stdout
     for command in ("cook", "info", "image", "export", "verify"):
         assert f"  kiln {command} " in overview and "Examples:" in kiln(command, "--help").stdout
+
+
+@pytest.mark.skipif(not (BIN / "kiln-play").exists(), reason="built without the player")
+def test_play_passes_everything_to_the_player():
+    kiln("play", cook(write("a.obj", QUAD)), "--screenshot", "a.png", "--size", "30x20")
+    assert read_image("a.png").shape == (20, 30, 4)
 
 
 def test_names_stay_text():

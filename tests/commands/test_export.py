@@ -13,7 +13,8 @@ from programs import BIN, CASES, SAMPLES, TESTS, assets, cook, info, kiln, read_
 LOSSLESS = ["--format", "rgba8", "--lods", "1"]
 needs_player = pytest.mark.skipif(not (BIN / "kiln-play").exists(), reason="built without the player")
 SHEARED_AND_MIRRORED = """#VRML V2.0 utf8
-Transform { scale 1 3 1 children Transform { rotation 0 0 1 0.6 translation 1 2 3 children DEF B Shape { geometry Box {} } } }
+DEF B Shape { geometry Box {} }
+Transform { scale 1 3 1 children Transform { rotation 0 0 1 0.6 translation 1 2 3 children USE B } }
 Transform { scale -1 2 3 scaleOrientation 1 1 0 0.7 translation 9 0 0 children [ USE B Shape { geometry Cone {} } ] }
 """
 
@@ -105,7 +106,7 @@ def draw_vbo(path, degrees=0, es2=True, **options):
     environment = {**os.environ, "LIBGL_ALWAYS_SOFTWARE": "1", "ASAN_OPTIONS": "detect_leaks=0"}
     if es2:
         environment["MESA_GLES_VERSION_OVERRIDE"] = "2.0"
-        environment["MESA_EXTENSION_OVERRIDE"] = "-GL_OES_element_index_uint -GL_OES_texture_npot"
+        environment["MESA_EXTENSION_OVERRIDE"] = "-GL_OES_texture_npot"
     report = run("draw-vbo", path, "drawn.png", degrees, env=environment, **options).stdout
     return report, read_image("drawn.png") if report else None
 

@@ -32,7 +32,7 @@ def obj():
 
 def vrml1():
     points, faces = each("{} {} {},", POINTS), each("{} {} {} -1", FACES)
-    return f"#VRML V1.0 ascii\nSeparator {{ Coordinate3 {{ point [{points}] }} IndexedFaceSet {{ coordIndex [{faces}] }} }}"
+    return f"#VRML V1.0 ascii\nCoordinate3 {{ point [{points}] }} IndexedFaceSet {{ coordIndex [{faces}] }}"
 
 
 def vrml97():
@@ -50,7 +50,8 @@ def ice():
     """The oldest versions that kiln reads, with the y and z of the Direct3D option."""
     main = b"MAIN" + struct.pack("<I4I6f11I", 1, 0, 0, 30, 160, *[0] * 6, 1, *[0] * 10)
     node = b"t\0" + struct.pack("<3iB10fIBB", 0, -1, -1, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 0, 1, 1) + b"\0"
-    geometry = struct.pack("<5IB", 4, 4, 0, 0, 1, 1) + packed("<3f", [(x, z, y) for x, y, z in Z_UP]) + packed("<3I", FACES)
+    swapped = [(x, z, y) for x, y, z in Z_UP]
+    geometry = struct.pack("<5IB", 4, 4, 0, 0, 1, 1) + packed("<3f", swapped) + packed("<3I", FACES)
     mesh = b"MESH" + struct.pack("<I", 3) + node + bytes(6) + geometry + b"\xff" * 16 + bytes(16) + bytes(4)
     return b"ZCB!" + struct.pack("<HH", 0x1000, 0) + main + mesh
 
@@ -82,6 +83,7 @@ def md3():
 
 def gltf():
     data = packed("<3f", POINTS) + packed("<3I", FACES)
+    uri = "data:application/octet-stream;base64," + base64.b64encode(data).decode()
     bounds = {"min": [1, 0, 0], "max": [3, 3, 4]}
     return json.dumps(
         {
@@ -94,7 +96,7 @@ def gltf():
                 {"bufferView": 0, "byteOffset": 48, "componentType": 5125, "count": 12, "type": "SCALAR"},
             ],
             "bufferViews": [{"buffer": 0, "byteLength": 96}],
-            "buffers": [{"byteLength": 96, "uri": "data:application/octet-stream;base64," + base64.b64encode(data).decode()}],
+            "buffers": [{"byteLength": 96, "uri": uri}],
         }
     )
 

@@ -1,12 +1,9 @@
 #pragma once
 
-#include <array>
-#include <bit>
-#include <cmath>
 #include <cstdint>
 
 #include "formats/base/strings.h"
-#include "importers/common/numbers.h"
+#include "importers/common/scan_decimal.h"
 #include "importers/idtech/md5/md5_text.h"
 
 namespace kiln::idtech {
@@ -60,7 +57,7 @@ public:
         constexpr std::ptrdiff_t digits_that_fit = 9;
         skip_space();
         std::uint32_t value = 0;
-        const char* stop = add_digits(at_, value);
+        const char* stop = add_digits(at_, end_, value);
         if (stop != at_ && stop - at_ <= digits_that_fit && ends_word(stop)) {
             at_ = stop;
             return value;
@@ -73,8 +70,7 @@ public:
     float real() {
         skip_space();
         float value = 0;
-        if (read_short_decimal(value)) return value;
-        if (const char* stop = scan_real(at_, end_, value); stop && ends_word(stop) && std::isfinite(value)) {
+        if (const char* stop = scan_decimal(at_, end_, value); stop && ends_word(stop)) {
             at_ = stop;
             return value;
         }
@@ -84,31 +80,6 @@ public:
     }
 
 private:
-    template <class Number>
-    const char* add_digits(const char* at, Number& number) const {
-        for (; at != end_ && is_digit(*at); ++at) number = number * 10 + static_cast<Number>(*at - '0');
-        return at;
-    }
-
-    // Up to 15 digits and their power of ten are exact in a double, so one division rounds correctly. Rounding that
-    // again to a float can go wrong only from exactly halfway between two floats, which is left to scan_real.
-    bool read_short_decimal(float& value) {
-        static constexpr std::array<double, 16> powers{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                                       1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-        const bool negative = at_ != end_ && *at_ == '-';
-        const char* first = at_ + (negative ? 1 : 0);
-        std::uint64_t digits = 0;
-        const char* point = add_digits(first, digits);
-        const char* fraction = point != end_ && *point == '.' ? point + 1 : point;
-        const char* stop = add_digits(fraction, digits);
-        if (point == first || stop - first >= std::ssize(powers) || !ends_word(stop)) return false;
-        const double exact = static_cast<double>(static_cast<std::int64_t>(digits)) / powers[stop - fraction];
-        if ((std::bit_cast<std::uint64_t>(exact) & 0x1FFFFFFF) == 0x10000000) return false;
-        value = static_cast<float>(negative ? -exact : exact);
-        at_ = stop;
-        return true;
-    }
-
     static bool is_blank(char c) { return static_cast<unsigned char>(c) <= ' '; }
     bool ends_word(const char* at) const { return at != end_ && (is_blank(*at) || *at == ')'); }
     void follow_sync() { at_ = begin_ + lexer_.peek().offset; }

@@ -1,10 +1,11 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <random>
 
 #include "importers/common/hierarchy.h"
 #include "importers/common/lexer.h"
-#include "importers/common/numbers.h"
+#include "importers/common/scan_decimal.h"
 #include "tests/support/importing.h"
 
 namespace kiln {
@@ -68,6 +69,18 @@ TEST(Numbers, ReadsWhatExportersWriteAndNothingElse) {
     EXPECT_FALSE(parse_real("1,234.5", true));
     EXPECT_EQ(parse_integer("0xFF000080"), 0xFF000080);
     for (const char* word : {"", "-", "--1", "1.0", "99999999999999999999"}) EXPECT_FALSE(parse_integer(word)) << word;
+}
+
+TEST(Numbers, TheQuickPathRoundsAsTheCLibraryDoes) {
+    std::mt19937_64 random(1);
+    for (int trial = 0; trial < 20000; ++trial) {
+        std::string word = std::to_string(random() >> random() % 64);
+        word.insert(1 + random() % word.size(), ".");
+        if (trial % 7 == 0) word += "E-3";
+        float value = 0;
+        ASSERT_EQ(scan_decimal(word.data(), word.data() + word.size(), value), word.data() + word.size());
+        ASSERT_EQ(value, std::strtof(word.c_str(), nullptr)) << word;
+    }
 }
 
 TEST(Lexer, DialectsChooseCommentsAndPunctuation) {

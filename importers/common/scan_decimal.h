@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+
+#include "formats/base/strings.h"
+#include "importers/common/numbers.h"
+
+// Inline, for the loops that read nearly all of a large file.
+namespace kiln {
+
+// Appends the digits at `at` to `number`, which wraps if there are too many, and returns where they end.
+template <class Unsigned>
+const char* add_digits(const char* at, const char* end, Unsigned& number) {
+    for (; at != end && is_digit(*at); ++at) number = number * 10 + static_cast<Unsigned>(*at - '0');
+    return at;
+}
+
+// scan_real, but null for a number that is not finite, and quicker for the likes of "-12.345678".
+//
+// Up to 15 digits and their power of ten are exact in a double, so one division rounds correctly. Rounding that again
+// to a float can go wrong only from exactly halfway between two floats, which is left to scan_real.
+inline const char* scan_decimal(const char* begin, const char* end, float& value) {
+    static constexpr std::array<double, 16> powers{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                   1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+    const bool negative = begin != end && *begin == '-';
+    const char* first = begin + (negative ? 1 : 0);
+    std::uint64_t digits = 0;
+    const char* point = add_digits(first, end, digits);
+    const char* fraction = point != end && *point == '.' ? point + 1 : point;
+    const char* stop = add_digits(fraction, end, digits);
+    if (point != first && stop - first < std::ssize(powers) && (stop == end || (*stop | ' ') != 'e')) {
+        const double exact = static_cast<double>(static_cast<std::int64_t>(digits)) / powers[stop - fraction];
+        if ((std::bit_cast<std::uint64_t>(exact) & 0x1FFFFFFF) != 0x10000000) {
+            value = static_cast<float>(negative ? -exact : exact);
+            return stop;
+        }
+    }
+    stop = scan_real(begin, end, value);
+    return std::isfinite(value) ? stop : nullptr;
+}
+
+}  // namespace kiln
