@@ -1,5 +1,6 @@
 #include "importers/ase/normals.h"
 
+#include "formats/base/huge_pages.h"
 #include "formats/scene/transform.h"
 
 namespace kiln::ase {
@@ -9,6 +10,7 @@ Attribute<Vec3> normals_by_corner(const MeshBlock& block) {
     const Mesh& mesh = block.mesh;
     Attribute<Vec3> normals{.indices = std::vector<std::uint32_t>(mesh.corners.size(), no_index)};
     normals.values.reserve(block.normals.size());
+    prefer_huge_pages(normals.values.data(), block.normals.size() * sizeof(Vec3));
     std::vector<std::uint32_t> by_point(mesh.points.size(), no_index);
     for (const StoredNormal& stored : block.normals) {
         const std::uint32_t index = append(normals.values, stored.normal);

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "formats/base/huge_pages.h"
+
 namespace kiln::ase {
 
 // Each entry carries its own number. They are obeyed if they name every place once, and otherwise ignored, as the
@@ -22,6 +24,7 @@ public:
         if (entries_.empty()) {
             numbers_.reserve(total);
             entries_.reserve(total);
+            prefer_huge_pages(entries_.data(), total * sizeof(Entry));
         }
         for (const NumberedList& piece : pieces) {
             numbers_.insert(numbers_.end(), piece.numbers_.begin(), piece.numbers_.end());

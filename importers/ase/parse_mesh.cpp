@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "formats/base/huge_pages.h"
 #include "formats/base/strings.h"
 #include "importers/ase/numbered_list.h"
 #include "importers/ase/plain_list.h"
@@ -161,7 +162,10 @@ private:
     void normal_list() {
         const auto pieces = read_plain_list<NormalPiece>(in_, "*MESH_FACENORMAL", plain_normal_statement);
         if (!pieces) return in_.block([&](const Token& keyword) { normal_statement(keyword); });
-        if (!pieces->empty()) result_.normals.reserve(pieces->size() * pieces->front().normals.size());
+        std::size_t total = 0;
+        for (const NormalPiece& piece : *pieces) total += piece.normals.size();
+        if (result_.normals.empty()) result_.normals.reserve(total);
+        prefer_huge_pages(result_.normals.data(), result_.normals.capacity() * sizeof(StoredNormal));
         for (const NormalPiece& piece : *pieces)
             result_.normals.insert(result_.normals.end(), piece.normals.begin(), piece.normals.end());
     }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 
+#include "formats/base/huge_pages.h"
 #include "formats/base/input_limits.h"
 #include "formats/base/parallel.h"
 
@@ -86,6 +87,7 @@ private:
         if (position + more.size() > all.capacity()) {
             all.reserve(position + more.size() * std::min<std::size_t>(starts_.size() - 1 - number, 256) +
                         position / 2);
+            prefer_huge_pages(all.data(), all.capacity() * sizeof(Value));
         }
         all.resize(position, filler);
         all.insert(all.end(), more.begin(), more.end());
