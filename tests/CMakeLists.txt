@@ -49,3 +49,7 @@ target_link_libraries(texture-codecs PRIVATE kiln::cookers PkgConfig::stb)
 # Built only on request. docs/levels-of-detail.md has its figures.
 add_executable(lod-quality EXCLUDE_FROM_ALL bench/lod_quality.cpp support/drawn_levels.cpp support/surface_distance.cpp)
 target_link_libraries(lod-quality PRIVATE kiln::cookers kiln::importers meshoptimizer::meshoptimizer)
+
+# Built only on request. docs/meshes.md has its figures.
+add_executable(mesh-order EXCLUDE_FROM_ALL bench/mesh_order.cpp)
+target_link_libraries(mesh-order PRIVATE kiln::cookers kiln::importers meshoptimizer::meshoptimizer)
