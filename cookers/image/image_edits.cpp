@@ -86,7 +86,7 @@ ImageExpression with_layout_edits(ImageExpression image, const ImageEdits& edits
     if (edits.cube == CubeSource::cross) image = apply(ImageOp::cube_from_cross, std::move(image));
     if (edits.cube == CubeSource::panorama) image = apply(ImageOp::cube_from_panorama, std::move(image), {face_size});
     if (edits.cube == CubeSource::sphere) image = apply(ImageOp::cube_from_sphere_map, std::move(image), {face_size});
-    return edits.sphere_map ? apply(ImageOp::sphere_map, std::move(image), {size}) : image;
+    return edits.sphere_map ? apply(ImageOp::sphere_map, std::move(image), {size}) : std::move(image);
 }
 
 }  // namespace
@@ -130,7 +130,7 @@ ImageExpression with_filtering_edits(ImageExpression image, const ImageEdits& ed
         if (edits.source_green_down) detail = apply(ImageOp::invert_green, std::move(detail));
         image = apply_to_pair(ImageOp::combine_normals, std::move(image), std::move(detail));
     }
-    return edits.green_down ? apply(ImageOp::invert_green, std::move(image)) : image;
+    return edits.green_down ? apply(ImageOp::invert_green, std::move(image)) : std::move(image);
 }
 
 ImageExpression with_islands_bled(ImageExpression image, std::span<const float> triangles, bool only_atlases) {

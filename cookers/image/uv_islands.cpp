@@ -90,7 +90,12 @@ std::vector<float> UvIslandFinder::islands(std::uint32_t material, const Texture
     });
     // A dense mesh that adds up to exactly the whole image, as terrain does, leaves no gap worth the memory.
     if (!within_tiles || (count > 10'000 && std::abs(area - 1) < 1e-3)) return {};
+    std::size_t faces = 0;
+    for (const std::uint32_t drawn_for : replaced_[material]) {
+        for (const FaceRun& run : runs_[drawn_for]) faces += run.end - run.begin;
+    }
     std::vector<float> triangles;
+    triangles.reserve(6 * faces);
     triangles.reserve(6 * count);
     visit_all([&](const std::array<Vec2, 3>& corners) {
         for (const Vec2 corner : corners) triangles.insert(triangles.end(), {corner.x, corner.y});

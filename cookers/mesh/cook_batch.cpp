@@ -43,14 +43,14 @@ PendingMesh plan_draws(const Batch& batch, const Palettes& palettes, Section sec
     return mesh;
 }
 
-std::vector<PendingMesh> plan_meshes(const Batch& batch, const Palettes& palettes, IndexWidth index_width) {
+std::vector<PendingMesh> plan_meshes(const Batch& batch, const Palettes& palettes, const MeshOptions& options) {
     std::vector<Section> sections;
-    if (index_width == IndexWidth::bits16) {
+    if (options.index_width == IndexWidth::bits16) {
         sections = split_for_16_bits(batch, palettes);
     } else {
         sections.push_back(whole_batch(batch));
     }
-    PatchCutter cutter(batch.surface);
+    PatchCutter cutter(batch.surface, topology_for(options));
     std::vector<PendingMesh> meshes;
     for (Section& section : sections) meshes.push_back(plan_draws(batch, palettes, std::move(section), cutter));
     return meshes;
@@ -156,25 +156,26 @@ private:
     std::vector<Morph> morphs_;  // of the level in hand
 };
 
-std::size_t index_bound(const PendingMesh& pending) {
-    constexpr std::size_t longest_join = 3;
+std::size_t index_count(const PendingMesh& pending) {
     std::size_t count = 0;
     for (const PendingLevel& level : pending) {
         for (const PendingDraw& each : level) {
-            for (const Patch& patch : each.patches) count += patch.indices.size() + longest_join;
+            for (const Patch& patch : each.patches) count += patch.indices.size();
         }
     }
     return count;
 }
 
-void gather_indices(PendingMesh pending, pack::Topology topology, IndexWidth index_width, CookedMesh& mesh) {
+void gather_indices(PendingMesh pending, IndexWidth index_width, CookedMesh& mesh) {
     std::vector<std::uint32_t> indices;
-    indices.reserve(index_bound(pending));
+    indices.reserve(index_count(pending));
     for (std::size_t level = 0; level < pending.size(); ++level) {
         for (PendingDraw& each : pending[level]) {
             const std::size_t first = indices.size();
-            for (Patch& patch : each.patches)
-                append_to_draw(indices, first, std::exchange(patch, {}).indices, topology);
+            for (Patch& patch : each.patches) {
+                const std::vector<std::uint32_t> taken = std::move(patch.indices);
+                indices.insert(indices.end(), taken.begin(), taken.end());
+            }
             each.draw.record.indices = {static_cast<std::uint32_t>(first),
                                         static_cast<std::uint32_t>(indices.size() - first)};
             mesh.levels[level].draws.push_back(std::move(each.draw));
@@ -191,13 +192,13 @@ CookedBatch cook_batch(const Batch& batch, const MeshOptions& options) {
     CookedBatch cooked{.topology = topology_for(options),
                        .format = choose_vertex_format(batch, options),
                        .palettes = choose_palettes(batch, options.palette_size)};
-    std::vector<PendingMesh> pending = plan_meshes(batch, cooked.palettes, options.index_width);
+    std::vector<PendingMesh> pending = plan_meshes(batch, cooked.palettes, options);
     order_triangles(pending, batch, cooked.topology);
     VertexTable table(batch.surface.wedge_count());
     for (PendingMesh& each : pending) {
         CookedMesh& mesh = cooked.meshes.emplace_back();
         VertexNumberer(batch, table).number(each, mesh);
-        gather_indices(std::move(each), cooked.topology, options.index_width, mesh);
+        gather_indices(std::move(each), options.index_width, mesh);
         mesh.vertices = encode_vertices(batch, cooked.palettes, cooked.format, mesh.keys);
     }
     return cooked;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
 #include "formats/base/parallel.h"
 #include "formats/pack/model_view.h"
@@ -10,42 +9,47 @@
 namespace kiln::meshing {
 namespace {
 
-constexpr std::size_t vertices_per_task = 16384;
+constexpr std::size_t vertices_per_task = 4096;
 
-template <class Integer>
-Integer nearest_step(float value, float scale, float bias) {
-    constexpr double lowest = std::numeric_limits<Integer>::lowest();
-    constexpr double highest = std::numeric_limits<Integer>::max();
-    // Counting from the lowest value lets the cast round down, which is much quicker than calling round().
-    const double above_lowest = std::clamp((double{value} - bias) / scale, lowest, highest) + (0.5 - lowest);
-    return static_cast<Integer>(static_cast<int>(above_lowest) + static_cast<int>(lowest));
-}
-
-// Returns what a reader will decode.
+// Stores values of one attribute, and says what a reader will decode.
 template <class Number>
-Vec4 store_as(const pack::VertexAttribute& attribute, Vec4 value, std::uint8_t* out) {
-    for (std::uint8_t i = 0; i < attribute.components; ++i, out += sizeof(Number)) {
-        Number stored{};
-        if constexpr (std::is_integral_v<Number>) {
-            stored = nearest_step<Number>(value[i], attribute.scale[i], attribute.bias[i]);
-            value[i] = static_cast<float>(stored) * attribute.scale[i] + attribute.bias[i];
-        } else {
-            stored = value[i];
-        }
-        std::memcpy(out, &stored, sizeof(stored));
-    }
-    return value;
-}
+class Quantizer {
+public:
+    Quantizer(const pack::Float4& scale, const pack::Float4& bias, std::size_t components)
+        : scale_(scale[0], scale[1], scale[2], scale[3]),
+          bias_(bias[0], bias[1], bias[2], bias[3]),
+          steps_per_unit_(1.0F / scale_),
+          components_(components) {}
 
-Vec4 store(const pack::VertexAttribute& attribute, Vec4 value, std::uint8_t* out) {
-    switch (attribute.type) {
-        case pack::ComponentType::i8: return store_as<std::int8_t>(attribute, value, out);
-        case pack::ComponentType::u8: return store_as<std::uint8_t>(attribute, value, out);
-        case pack::ComponentType::i16: return store_as<std::int16_t>(attribute, value, out);
-        case pack::ComponentType::u16: return store_as<std::uint16_t>(attribute, value, out);
-        default: return store_as<float>(attribute, value, out);
+    Vec4 store(Vec4 value, void* out) const {
+        if constexpr (std::is_integral_v<Number>) {
+            constexpr float lowest = std::numeric_limits<Number>::lowest();
+            constexpr float highest = std::numeric_limits<Number>::max();
+            // Counting from the lowest value lets the cast round down, which is much quicker than calling round().
+            const Vec4 above_lowest = glm::clamp((value - bias_) * steps_per_unit_, lowest, highest) + (0.5F - lowest);
+            const glm::ivec4 steps = glm::ivec4(above_lowest) + static_cast<int>(lowest);
+            copy_components(glm::vec<4, Number>(steps), out);
+            return Vec4(steps) * scale_ + bias_;
+        } else {
+            copy_components(value, out);
+            return value;
+        }
     }
-}
+
+private:
+    void copy_components(glm::vec<4, Number> values, void* out) const {
+        auto* numbers = static_cast<Number*>(out);
+        numbers[0] = values.x;
+        if (components_ > 1) numbers[1] = values.y;
+        if (components_ > 2) numbers[2] = values.z;
+        if (components_ > 3) numbers[3] = values.w;
+    }
+
+    Vec4 scale_;
+    Vec4 bias_;
+    Vec4 steps_per_unit_;
+    std::size_t components_;
+};
 
 Vec2 fold_octahedral(Vec3 unit) {
     const Vec2 flat = Vec2(unit) / (std::abs(unit.x) + std::abs(unit.y) + std::abs(unit.z));
@@ -58,12 +62,6 @@ Vec3 unfold_octahedral(Vec2 folded) {
     return {unit[0], unit[1], unit[2]};
 }
 
-// The fourth component is a tangent's sign. Returns the direction that a reader will decode.
-Vec3 store_direction(const pack::VertexAttribute& attribute, Vec4 direction, std::uint8_t* out) {
-    if (attribute.encoding == pack::Encoding::direct) return glm::normalize(Vec3(store(attribute, direction, out)));
-    return unfold_octahedral(store(attribute, Vec4(fold_octahedral(direction), direction.w, 0), out));
-}
-
 void keep_largest(double& largest_squared, Vec3 exact, Vec3 decoded) {
     const glm::dvec3 difference = glm::dvec3(exact) - glm::dvec3(decoded);
     largest_squared = std::max(largest_squared, glm::dot(difference, difference));
@@ -74,82 +72,113 @@ Value value_or(const std::vector<Value>& values, std::uint32_t wedge, Value abse
     return values.empty() ? absent : values[wedge];
 }
 
-// Writes one attribute of a range of vertices.
-class AttributeWriter {
-public:
-    AttributeWriter(const Batch& batch, const Palettes& palettes, const pack::VertexAttribute& attribute,
-                    SquaredErrors& errors)
-        : batch_(batch), surface_(batch.surface), palettes_(palettes), attribute_(attribute), errors_(errors) {}
+// Of four influences from `first` on, or zero past the last.
+template <class Read>
+Vec4 four_influences(const Batch& batch, std::uint32_t wedge, std::size_t first, Read read) {
+    Influence part;
+    const std::span<const Influence> influences = batch.influences(wedge, part);
+    Vec4 values(0);
+    for (std::size_t i = first; i < std::min(first + 4, influences.size()); ++i) {
+        values[static_cast<int>(i - first)] = read(influences[i]);
+    }
+    return values;
+}
 
-    void write(VertexKey key, std::uint8_t* out) {
-        const std::uint32_t wedge = key.wedge;
-        switch (attribute_.semantic) {
+// One attribute of some consecutive vertices.
+struct AttributeTask {
+    const Batch& batch;
+    const Palettes& palettes;
+    const pack::VertexAttribute& attribute;
+    std::span<const VertexKey> vertices;
+    std::uint8_t* first;
+
+    // Reading them all first lets the cache misses overlap.
+    std::vector<Vec4> read_values() const {
+        const Surface& surface = batch.surface;
+        const auto each = [&](auto read) {
+            std::vector<Vec4> values(vertices.size());
+            std::ranges::transform(vertices, values.begin(), read);
+            return values;
+        };
+        switch (attribute.semantic) {
             using enum pack::Semantic;
-            case position: return write_measured(surface_.position(wedge), errors_.position, out);
-            case uv0: return write_measured(Vec3(value_or(surface_.uv0, wedge, Vec2(0)), 0), errors_.uv, out);
-            case uv1: return write_measured(Vec3(value_or(surface_.uv1, wedge, Vec2(0)), 0), errors_.uv, out);
-            case normal:
-                keep_largest(errors_.normal, surface_.normals[wedge],
-                             store_direction(attribute_, Vec4(surface_.normals[wedge], 1), out));
-                break;
-            case tangent: store_direction(attribute_, surface_.tangents[wedge], out); break;
-            case color: store(attribute_, value_or(surface_.colors, wedge, Vec4(1)), out); break;
-            case joints0: store(attribute_, places(key, 0), out); break;
-            case joints1: store(attribute_, places(key, 4), out); break;
-            case weights0: store(attribute_, weights(wedge, 0), out); break;
-            default: store(attribute_, weights(wedge, 4), out); break;
+            case position: return each([&](VertexKey key) { return Vec4(surface.position(key.wedge), 0); });
+            case normal: return each([&](VertexKey key) { return Vec4(surface.normals[key.wedge], 0); });
+            case tangent: return each([&](VertexKey key) { return surface.tangents[key.wedge]; });
+            case uv0: return each([&](VertexKey key) { return Vec4(value_or(surface.uv0, key.wedge, Vec2(0)), 0, 0); });
+            case uv1: return each([&](VertexKey key) { return Vec4(value_or(surface.uv1, key.wedge, Vec2(0)), 0, 0); });
+            case color: return each([&](VertexKey key) { return value_or(surface.colors, key.wedge, Vec4(1)); });
+            case joints0:
+            case joints1:
+                return each([&](VertexKey key) { return places(key, attribute.semantic == joints0 ? 0 : 4); });
+            default: return each([&](VertexKey key) { return weights(key, attribute.semantic == weights0 ? 0 : 4); });
         }
     }
 
-private:
-    void write_measured(Vec3 value, double& error, std::uint8_t* out) const {
-        keep_largest(error, value, store(attribute_, Vec4(value, 0), out));
-    }
-
-    // Of four influences from `first` on, or zero past the last.
-    template <class Read>
-    Vec4 four_influences(std::uint32_t wedge, std::size_t first, Read read) const {
-        Influence part;
-        const std::span<const Influence> influences = batch_.influences(wedge, part);
-        Vec4 values(0);
-        for (std::size_t i = first; i < std::min(first + 4, influences.size()); ++i) {
-            values[static_cast<int>(i - first)] = read(influences[i]);
-        }
-        return values;
-    }
-
-    Vec4 places(VertexKey key, std::size_t first) const {
-        if (!batch_.blends) return Vec4(0);
-        const std::vector<std::uint32_t>& palette = palettes_.bindings[key.palette];
-        return four_influences(key.wedge, first, [&](Influence influence) {
+    Vec4 places(VertexKey key, std::size_t from) const {
+        if (!batch.blends) return Vec4(0);
+        const std::vector<std::uint32_t>& palette = palettes.bindings[key.palette];
+        return four_influences(batch, key.wedge, from, [&](Influence influence) {
             return static_cast<float>(std::ranges::lower_bound(palette, influence.joint) - palette.begin());
         });
     }
 
-    Vec4 weights(std::uint32_t wedge, std::size_t first) const {
-        return four_influences(wedge, first, [](Influence influence) { return influence.weight; });
+    Vec4 weights(VertexKey key, std::size_t from) const {
+        return four_influences(batch, key.wedge, from, [](Influence influence) { return influence.weight; });
     }
 
-    const Batch& batch_;
-    const Surface& surface_;
-    const Palettes& palettes_;
-    const pack::VertexAttribute& attribute_;
-    SquaredErrors& errors_;
+    // These two return the largest squared error.
+    template <class Number>
+    double write_as() const {
+        const Quantizer<Number> quantizer(attribute.scale, attribute.bias, attribute.components);
+        double error = 0;
+        std::uint8_t* out = first;
+        for (const Vec4 value : read_values()) {
+            if (attribute.encoding == pack::Encoding::octahedral) {
+                keep_largest(error, value,
+                             unfold_octahedral(quantizer.store(Vec4(fold_octahedral(value), value.w, 0), out)));
+            } else {
+                const Vec3 decoded = quantizer.store(value, out);
+                keep_largest(error, value,
+                             attribute.semantic == pack::Semantic::normal ? glm::normalize(decoded) : decoded);
+            }
+            out += attribute.stride;
+        }
+        return error;
+    }
+
+    double write() const {
+        switch (attribute.type) {
+            case pack::ComponentType::i8: return write_as<std::int8_t>();
+            case pack::ComponentType::u8: return write_as<std::uint8_t>();
+            case pack::ComponentType::i16: return write_as<std::int16_t>();
+            case pack::ComponentType::u16: return write_as<std::uint16_t>();
+            default: return write_as<float>();
+        }
+    }
 };
 
-pack::FrameVertex encode_frame_vertex(Vec3 position, Vec3 normal, const VertexFormat& format, SquaredErrors& errors) {
-    constexpr float normal_step = 1.0F / 127;
-    pack::FrameVertex vertex;
-    Vec3 decoded(0);
-    for (std::uint8_t i = 0; i < 3; ++i) {
-        vertex.position[i] = nearest_step<std::uint16_t>(position[i], format.frame_scale[i], format.frame_bias[i]);
-        decoded[i] = static_cast<float>(vertex.position[i]) * format.frame_scale[i] + format.frame_bias[i];
+SquaredErrors error_in(pack::Semantic semantic, double error) {
+    using enum pack::Semantic;
+    return {semantic == position ? error : 0, semantic == uv0 || semantic == uv1 ? error : 0,
+            semantic == normal ? error : 0};
+}
+
+SquaredErrors encode_frame(const Surface& surface, const VertexFrame& frame, const VertexFormat& format,
+                           std::span<const VertexKey> vertices, pack::FrameVertex* out) {
+    const auto four = [](Vec3 three) { return pack::Float4{three.x, three.y, three.z, 1}; };
+    const Quantizer<std::uint16_t> positions(four(format.frame_scale), four(format.frame_bias), 3);
+    const Quantizer<std::int8_t> normals(four(Vec3(1.0F / 127)), {}, 2);
+    SquaredErrors errors;
+    for (const VertexKey key : vertices) {
+        const Vec3 position = frame.points[surface.wedge_points[key.wedge]];
+        const Vec3 normal = frame.normals[key.wedge];
+        keep_largest(errors.position, position, positions.store(Vec4(position, 0), out->position.data()));
+        keep_largest(errors.normal, normal,
+                     unfold_octahedral(normals.store(Vec4(fold_octahedral(normal), 0, 0), out->normal.data())));
+        ++out;
     }
-    keep_largest(errors.position, position, decoded);
-    const Vec2 folded = fold_octahedral(normal);
-    for (std::uint8_t i = 0; i < 2; ++i) vertex.normal[i] = nearest_step<std::int8_t>(folded[i], normal_step, 0);
-    keep_largest(errors.normal, normal, unfold_octahedral(Vec2(vertex.normal[0], vertex.normal[1]) * normal_step));
-    return vertex;
+    return errors;
 }
 
 }  // namespace
@@ -162,21 +191,16 @@ EncodedVertices encode_vertices(const Batch& batch, const Palettes& palettes, co
     encoded.frames.resize(surface.frames.size() * vertices.size());
     std::vector<SquaredErrors> task_errors(vertices.size() / vertices_per_task + 1);
     parallel_for(vertices.size(), vertices_per_task, [&](std::size_t begin, std::size_t end) {
-        SquaredErrors errors;
+        const std::span some = vertices.subspan(begin, end - begin);
+        SquaredErrors& errors = task_errors[begin / vertices_per_task];
         for (const pack::VertexAttribute& attribute : format.attributes) {
-            AttributeWriter writer(batch, palettes, attribute, errors);
-            std::uint8_t* first = encoded.streams[attribute.stream].data() + attribute.offset;
-            for (std::size_t i = begin; i < end; ++i) writer.write(vertices[i], first + i * attribute.stride);
+            std::uint8_t* first = &encoded.streams[attribute.stream][begin * attribute.stride + attribute.offset];
+            errors.add(error_in(attribute.semantic, AttributeTask{batch, palettes, attribute, some, first}.write()));
         }
-        for (std::size_t frame = 0; frame < surface.frames.size(); ++frame) {
-            const VertexFrame& shape = surface.frames[frame];
-            for (std::size_t i = begin; i < end; ++i) {
-                const std::uint32_t wedge = vertices[i].wedge;
-                encoded.frames[frame * vertices.size() + i] = encode_frame_vertex(
-                    shape.points[surface.wedge_points[wedge]], shape.normals[wedge], format, errors);
-            }
+        for (std::size_t i = 0; i < surface.frames.size(); ++i) {
+            errors.add(
+                encode_frame(surface, surface.frames[i], format, some, &encoded.frames[i * vertices.size() + begin]));
         }
-        task_errors[begin / vertices_per_task] = errors;
     });
     for (const SquaredErrors& errors : task_errors) encoded.errors.add(errors);
     return encoded;

@@ -7,14 +7,56 @@
 namespace kiln::meshing {
 namespace {
 
-// Vertices on a cut are transformed twice, which at this size costs under 1% more cache misses.
+// Vertices on a cut are transformed twice, which at this size costs about 1% more cache misses.
 constexpr std::size_t triangles_per_patch = 131072;
 // How many more cache misses the order for overdraw may cost, as a ratio.
 constexpr float overdraw_allowance = 1.0F;
+constexpr unsigned modelled_cache_size = 16;
+// About the best that meshoptimizer's usual order reaches, which it does on a regular grid.
+constexpr float good_transforms_per_vertex = 1.25F;
+
+float transforms_per_vertex(std::span<const std::uint32_t> list, std::size_t vertex_count) {
+    return meshopt_analyzeVertexCache(list.data(), list.size(), vertex_count, modelled_cache_size, 0, 0).atvr;
+}
+
+// The time of meshoptimizer's usual orders grows with the square of the number of triangles at a vertex.
+bool has_huge_fans(const Patch& patch) {
+    constexpr std::uint64_t most_mean_valence = 256;
+    std::vector<std::uint32_t> valences(patch.wedges.size());
+    std::uint64_t pairs = 0;
+    for (const std::uint32_t index : patch.indices) pairs += valences[index]++;
+    return pairs > most_mean_valence * patch.indices.size();
+}
+
+// Sander, Nehab and Barczak 2007. It takes linear time on any mesh.
+std::vector<std::uint32_t> tipsify(const Patch& patch) {
+    std::vector<std::uint32_t> ordered(patch.indices.size());
+    meshopt_optimizeVertexCacheFifo(ordered.data(), patch.indices.data(), ordered.size(), patch.wedges.size(),
+                                    modelled_cache_size);
+    return ordered;
+}
+
+// Tipsify is five times quicker than the usual order, and as good on regular meshes but not on
+// others. So the patches of a large draw try it first.
+std::vector<std::uint32_t> order_for_cache(const Patch& patch) {
+    const std::vector<std::uint32_t>& list = patch.indices;
+    const std::size_t count = patch.wedges.size();
+    std::vector<std::uint32_t> quick;
+    float quick_cost = 0;
+    if (!patch.is_whole_draw) {
+        quick = tipsify(patch);
+        quick_cost = transforms_per_vertex(quick, count);
+        if (quick_cost <= good_transforms_per_vertex) return quick;
+    }
+    if (has_huge_fans(patch)) return tipsify(patch);
+    std::vector<std::uint32_t> usual(list.size());
+    meshopt_optimizeVertexCache(usual.data(), list.data(), list.size(), count);
+    if (!quick.empty() && quick_cost < transforms_per_vertex(usual, count)) return quick;
+    return usual;
+}
 
 void order_list(Patch& patch, const Surface& surface) {
-    std::vector<std::uint32_t> ordered(patch.indices.size());
-    meshopt_optimizeVertexCache(ordered.data(), patch.indices.data(), ordered.size(), patch.wedges.size());
+    const std::vector<std::uint32_t> ordered = order_for_cache(patch);
     std::vector<Vec3> positions;
     positions.reserve(patch.wedges.size());
     for (const std::uint32_t wedge : patch.wedges) positions.push_back(surface.position(wedge));
@@ -24,7 +66,11 @@ void order_list(Patch& patch, const Surface& surface) {
 
 void order_strip(Patch& patch, bool restarts) {
     std::vector<std::uint32_t> ordered(patch.indices.size());
-    meshopt_optimizeVertexCacheStrip(ordered.data(), patch.indices.data(), ordered.size(), patch.wedges.size());
+    if (has_huge_fans(patch)) {
+        ordered = tipsify(patch);
+    } else {
+        meshopt_optimizeVertexCacheStrip(ordered.data(), patch.indices.data(), ordered.size(), patch.wedges.size());
+    }
     std::vector<std::uint32_t> strip(meshopt_stripifyBound(ordered.size()));
     const std::size_t length =
         meshopt_stripify(strip.data(), ordered.data(), ordered.size(), patch.wedges.size(), restarts ? no_index : 0);
@@ -35,8 +81,9 @@ void order_strip(Patch& patch, bool restarts) {
 
 std::vector<Patch> PatchCutter::cut(std::span<const std::uint32_t> corners, std::span<const std::uint32_t> triangles) {
     std::vector<Patch> patches;
-    if (triangles.size() <= triangles_per_patch) {
+    if (!cuts_ || triangles.size() <= triangles_per_patch) {
         patches.push_back(make_patch(corners, triangles));
+        patches[0].is_whole_draw = true;
         return patches;
     }
     const Groups cells = spatial_cells(surface_, corners, triangles, triangles_per_patch);
@@ -71,16 +118,6 @@ void order_patch(Patch& patch, const Surface& surface, pack::Topology topology) 
     } else {
         order_strip(patch, topology == pack::Topology::strip_restart);
     }
-}
-
-void append_to_draw(std::vector<std::uint32_t>& indices, std::size_t draw_start, std::span<const std::uint32_t> added,
-                    pack::Topology topology) {
-    if (indices.size() > draw_start && topology == pack::Topology::strip_restart) indices.push_back(no_index);
-    if (indices.size() > draw_start && topology == pack::Topology::strip_degenerate) {
-        indices.insert(indices.end(), {indices.back(), added[0]});
-        if ((indices.size() - draw_start) % 2 != 0) indices.push_back(added[0]);
-    }
-    indices.insert(indices.end(), added.begin(), added.end());
 }
 
 }  // namespace kiln::meshing

@@ -9,13 +9,15 @@ namespace kiln::meshing {
 struct Patch {
     std::vector<std::uint32_t> wedges;
     std::vector<std::uint32_t> indices;  // into `wedges`; no_index restarts a strip
+    bool is_whole_draw = false;
 };
 
-// Cuts draws into patches: one for most draws, and several compact ones for a draw that is worth sharing among
-// threads. The cuts depend only on the data.
+// Cuts draws into patches: one for most draws, and several compact ones for a list that is worth sharing among
+// threads. The cuts depend only on the data. Strips are never cut, because that costs them up to 8% more indices.
 class PatchCutter {
 public:
-    explicit PatchCutter(const Surface& surface) : surface_(surface), local_(surface.wedge_count(), no_index) {}
+    PatchCutter(const Surface& surface, pack::Topology topology)
+        : surface_(surface), cuts_(topology == pack::Topology::list), local_(surface.wedge_count(), no_index) {}
 
     // `triangles` are numbers into `corners`.
     std::vector<Patch> cut(std::span<const std::uint32_t> corners, std::span<const std::uint32_t> triangles);
@@ -24,14 +26,11 @@ private:
     Patch make_patch(std::span<const std::uint32_t> corners, std::span<const std::uint32_t> triangles);
 
     const Surface& surface_;
+    bool cuts_;
     std::vector<std::uint32_t> local_;  // all no_index between calls
 };
 
 // Orders a list of triangles for the vertex cache, then for overdraw or into strips.
 void order_patch(Patch& patch, const Surface& surface, pack::Topology topology);
-
-// Adds a list or strip to the draw that starts at `draw_start`, joined so that no triangle is added or turned over.
-void append_to_draw(std::vector<std::uint32_t>& indices, std::size_t draw_start, std::span<const std::uint32_t> added,
-                    pack::Topology topology);
 
 }  // namespace kiln::meshing

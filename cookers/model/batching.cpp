@@ -57,6 +57,16 @@ bool same_bind_space(const Mat4& a, const Mat4& b, float model_size) {
     return true;
 }
 
+// A float that is far from the origin has few bits left for the shape of something small.
+bool keeps_its_detail(const Mesh& mesh, const Mat4& world) {
+    constexpr float farthest_in_own_sizes = 4096;
+    const float distance = glm::length(Vec3(world[3]));
+    if (distance == 0) return true;
+    Bounds bounds;
+    for (const Vec3 point : mesh.points) bounds.add(point);
+    return distance <= farthest_in_own_sizes * largest_stretch(world) * glm::distance(bounds.min, bounds.max);
+}
+
 class BatchPlanner {
 public:
     BatchPlanner(Scene& scene, const MeshOptions& options, BatchedModel& model)
@@ -110,7 +120,7 @@ private:
         return mesh.frames.empty() && (nodes.size() == 1 || few_copies) &&
                std::ranges::all_of(nodes, [&](std::uint32_t node) {
                    const std::optional<Mat4> inverse = affine_inverse(world_[node]);
-                   return inverse && is_usable(*inverse);
+                   return inverse && is_usable(*inverse) && keeps_its_detail(mesh, world_[node]);
                });
     }
 

@@ -130,8 +130,14 @@ void weld_points(Mesh& mesh) {
     const std::size_t mask = table.size() - 1;
     std::vector<std::uint32_t> kept;
     std::vector<std::uint32_t> new_index(mesh.points.size());
+    // Each point's first slot waits in new_index, so that the table can be fetched ahead of need.
+    constexpr std::size_t ahead = 16;
+    for (std::size_t point = 0; point < new_index.size(); ++point)
+        new_index[point] = static_cast<std::uint32_t>(point_hash(mesh, point) & mask);
+    kept.reserve(mesh.points.size());
     for (std::uint32_t point = 0; point < mesh.points.size(); ++point) {
-        std::size_t slot = point_hash(mesh, point) & mask;
+        if (point + ahead < new_index.size()) __builtin_prefetch(&table[new_index[point + ahead]]);
+        std::size_t slot = new_index[point];
         while (table[slot] != no_index && !same_point(mesh, kept[table[slot]], point)) slot = (slot + 1) & mask;
         if (table[slot] == no_index) {
             table[slot] = static_cast<std::uint32_t>(kept.size());

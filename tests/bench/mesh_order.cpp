@@ -75,7 +75,7 @@ OrderCost cost_of_meshoptimizer(const Scene& scene, MeshTopology topology) {
     return cost;
 }
 
-std::string compare(const OrderCost& ours, const OrderCost& theirs, double OrderCost::*measure) {
+std::string compare(const OrderCost& ours, const OrderCost& theirs, double OrderCost::* measure) {
     return fmt::format("{:.3f} ({:.3f})", ours.*measure / ours.triangles, ours.*measure / theirs.*measure);
 }
 
@@ -90,8 +90,10 @@ int main(int count, char** arguments) {
             const OrderCost strips = cost_of_kiln(scene, MeshTopology::strip);
             const OrderCost their_strips = cost_of_meshoptimizer(scene, MeshTopology::strip);
             fmt::print("{:15} {:15} {:15} {}\n",
-                       compare(cost_of_kiln(scene, MeshTopology::list), cost_of_meshoptimizer(scene, MeshTopology::list), &OrderCost::misses),
-                       compare(strips, their_strips, &OrderCost::misses), compare(strips, their_strips, &OrderCost::indices), path);
+                       compare(cost_of_kiln(scene, MeshTopology::list),
+                               cost_of_meshoptimizer(scene, MeshTopology::list), &OrderCost::misses),
+                       compare(strips, their_strips, &OrderCost::misses),
+                       compare(strips, their_strips, &OrderCost::indices), path);
         }
     } catch (const Error& error) {
         fmt::print(stderr, "{}\n", error.what());

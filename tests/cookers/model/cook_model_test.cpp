@@ -403,12 +403,32 @@ TEST(CookModel, TilingUvsStayAccurate) {
 TEST(CookModel, SmallPartOfAWideSceneKeepsItsShape) {
     Scene scene = scene_showing(quad_torus(9, 5));
     scene.meshes.push_back(scene.meshes[0]);
-    scene.nodes.push_back({.transform = to_matrix({{100000, 0, 0}}), .mesh = 1});
+    scene.nodes.push_back({.transform = to_matrix({{20000, 0, 0}}), .mesh = 1});
     EXPECT_EQ(DrawnModel(scene, one_level()).view().info.position_error, 0);
-    scene.nodes[0].transform = to_matrix({{100010, 0, 0}});
+    scene.nodes[0].transform = to_matrix({{20010, 0, 0}});
     const DrawnModel together(scene, one_level());
     EXPECT_EQ(together.view().meshes[0].find(Semantic::position)->type, ComponentType::u16);
     EXPECT_LT(together.view().info.position_error, 3e-4F);
+}
+
+TEST(CookModel, PartFarFromTheOriginKeepsItsShape) {
+    const Scene at_origin = labelled(scene_showing(quad_torus(9, 5)));
+    Scene far = at_origin;
+    far.nodes[0].transform = to_matrix({{3e7F, 0, 0}});
+    const ScenePose brought_back = rest_pose(at_origin);
+    EXPECT_TRUE(same_triangles(DrawnModel(far, one_level()).triangles(brought_back),
+                               source_triangles(at_origin, brought_back), {2e-4F, 1e-4F}));
+}
+
+TEST(CookModel, HugeFanKeepsItsTriangles) {
+    constexpr std::uint32_t spokes = 3000;
+    Mesh mesh{.points = {{0, 0, 0}}, .face_materials = std::vector<std::uint32_t>(spokes)};
+    for (std::uint32_t i = 0; i < spokes; ++i) {
+        mesh.points.emplace_back(std::cos(i * 0.002), std::sin(i * 0.002), 0);
+        mesh.corners.insert(mesh.corners.end(), {0, 1 + i, 1 + (i + 1) % spokes});
+    }
+    mesh.uv_sets = {{{Vec2(0)}, std::vector<std::uint32_t>(mesh.corners.size())}};
+    for (unsigned seed = 0; seed < 2; ++seed) expect_faithful(scene_showing(mesh), options_by_seed(seed));
 }
 
 using Place = std::array<float, 3>;
