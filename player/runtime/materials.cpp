@@ -5,6 +5,8 @@
 #include <limits>
 #include <numbers>
 
+#include "formats/time_arithmetic.h"
+
 namespace kiln::runtime {
 namespace {
 
@@ -32,24 +34,6 @@ double apply_unary(const pack::MaterialTables& tables, const pack::TimeStep& ste
         case TimeOp::square: return phase_of(x) < 0.5 ? 1 : -1;
         case TimeOp::sawtooth: return phase_of(x);
         default: return look_up(tables, step, x);
-    }
-}
-
-double apply_binary(TimeOp op, double a, double b) {
-    switch (op) {
-        case TimeOp::add: return a + b;
-        case TimeOp::subtract: return a - b;
-        case TimeOp::multiply: return a * b;
-        case TimeOp::divide: return b == 0 ? 0 : a / b;
-        case TimeOp::modulo: return std::trunc(b) == 0 ? 0 : std::fmod(std::trunc(a), std::trunc(b));
-        case TimeOp::less: return a < b;
-        case TimeOp::less_or_equal: return a <= b;
-        case TimeOp::greater: return a > b;
-        case TimeOp::greater_or_equal: return a >= b;
-        case TimeOp::equal: return a == b;
-        case TimeOp::not_equal: return a != b;
-        case TimeOp::logical_and: return a != 0 && b != 0;
-        default: return a != 0 || b != 0;
     }
 }
 

@@ -20,9 +20,9 @@ def write_model(path, statements):
 
 
 def write_art():
-    write_model("art/a.obj", "map_Kd shared/wood.png")
-    write_model("art/props/b.obj", "map_Kd ../shared/wood.png")
-    write_image("art/shared/wood.png", [[[200, 100, 0]] * 4] * 4)
+    write_model("art/a.obj", "map_Kd common/wood.png")
+    write_model("art/props/b.obj", "map_Kd ../common/wood.png")
+    write_image("art/common/wood.png", [[[200, 100, 0]] * 4] * 4)
     write_image("art/loose.png", [[[0, 0, 255]] * 4] * 4)
     write("art/notes.txt", "")
 
@@ -31,11 +31,11 @@ def test_names_follow_the_folder_and_a_shared_texture_is_stored_once():
     write_art()
     result = json.loads(kiln("cook", "art", "-o", "out.kpak", "--json").stdout)
     cooked = assets("out.kpak")
-    assert list(cooked) == ["a.obj", "loose.png", "props/b.obj", "shared/wood.png"]
+    assert list(cooked) == ["a.obj", "common/wood.png", "loose.png", "props/b.obj"]
     assert [each["name"] for each in result["assets"]] == list(cooked)
-    assert cooked["a.obj"]["textures"] == cooked["props/b.obj"]["textures"] == ["shared/wood.png"]
+    assert cooked["a.obj"]["textures"] == cooked["props/b.obj"]["textures"] == ["common/wood.png"]
     assert (result["ok"], result["outputs"], result["skipped"]) == (True, ["out.kpak"], ["art/notes.txt"])
-    assert list(assets(cook("art/props/b.obj"))) == ["b.obj", "shared/wood.png"]
+    assert list(assets(cook("art/props/b.obj"))) == ["b.obj", "common/wood.png"]
 
 
 def test_two_uses_of_one_image_and_two_images_of_one_name_stay_apart():
@@ -51,10 +51,10 @@ def test_two_uses_of_one_image_and_two_images_of_one_name_stay_apart():
 
 def test_include_exclude_and_set_go_by_name():
     write_art()
-    assert list(assets(cook("art", "--include", "*.obj", "--exclude", "props/**"))) == ["a.obj", "shared/wood.png"]
+    assert list(assets(cook("art", "--include", "*.obj", "--exclude", "props/**"))) == ["a.obj", "common/wood.png"]
     cooked = assets(cook("art", "--scale", "2", "--set", "props/*:scale=3", "--set", "wood.png:no_mips=true"))
     assert [cooked[name]["bounds"]["max"][0] for name in ("a.obj", "props/b.obj")] == pytest.approx([2, 3])
-    assert (cooked["shared/wood.png"]["mips"], cooked["loose.png"]["mips"]) == (1, 3)
+    assert (cooked["common/wood.png"]["mips"], cooked["loose.png"]["mips"]) == (1, 3)
     assert "[unused-rule]" in kiln("cook", "art", "--set", "art/*:scale=3", "-o", "out.kpak").stderr
 
 
@@ -81,16 +81,16 @@ def test_a_failed_cook_lists_every_failure_and_leaves_the_old_pack():
     write_art()
     before = cook("art").read_bytes()
     write("art/bad.obj", "v 0 0 0\nv 1 zero 0\n")
-    write("art/shared/wood.png", Path("art/shared/wood.png").read_bytes()[:40])
+    write("art/common/wood.png", Path("art/common/wood.png").read_bytes()[:40])
     result = json.loads(kiln("cook", "art", "nowhere.obj", "-o", "out.kpak", "--json", status=1).stdout)
     assert (result["ok"], result["outputs"]) == (False, [])
-    assert {each["file"] for each in result["diagnostics"]} == {"art/bad.obj", "art/shared/wood.png", "nowhere.obj"}
-    assert [each["name"] for each in result["assets"] if each["status"] == "failed"] == ["bad.obj", "shared/wood.png"]
+    assert {each["file"] for each in result["diagnostics"]} == {"art/bad.obj", "art/common/wood.png", "nowhere.obj"}
+    assert [each["name"] for each in result["assets"] if each["status"] == "failed"] == ["bad.obj", "common/wood.png"]
     assert Path("out.kpak").read_bytes() == before and sorted(os.listdir()) == ["art", "out.kpak"]
 
     kiln("cook", "art", "-o", "out.kpak", "--keep-going", status=1)
     kiln("verify", "out.kpak")
-    assert "bad.obj" not in assets("out.kpak") and assets("out.kpak")["shared/wood.png"]["stand_in"]
+    assert "bad.obj" not in assets("out.kpak") and assets("out.kpak")["common/wood.png"]["stand_in"]
 
 
 def test_two_sources_of_one_name_are_refused():

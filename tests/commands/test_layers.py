@@ -6,7 +6,7 @@ from programs import TESTS
 
 ROOT = TESTS.parent
 SOURCE_FOLDERS = ["cli", "cookers", "formats", "importers", "player"]
-# Headers at the top of formats/ hold only enumerations, and are open to every layer.
+# Headers at the top of formats/ hold enumerations and their meaning, and are open to every layer.
 VOCABULARY = re.compile(r"formats/[^/]*\.h")
 STANDARD_LIBRARY_ONLY = {"pack", "runtime"}
 CONFINED_LIBRARIES = {

@@ -3,26 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "formats/time_arithmetic.h"
+
 namespace kiln::idtech {
 namespace {
-
-double operate(TimeOp op, double a, double b) {
-    switch (op) {
-        case TimeOp::add: return a + b;
-        case TimeOp::subtract: return a - b;
-        case TimeOp::multiply: return a * b;
-        case TimeOp::divide: return b == 0 ? 0 : a / b;
-        case TimeOp::modulo: return std::trunc(b) == 0 ? 0 : std::fmod(std::trunc(a), std::trunc(b));
-        case TimeOp::less: return a < b;
-        case TimeOp::less_or_equal: return a <= b;
-        case TimeOp::greater: return a > b;
-        case TimeOp::greater_or_equal: return a >= b;
-        case TimeOp::equal: return a == b;
-        case TimeOp::not_equal: return a != b;
-        case TimeOp::logical_and: return a != 0 && b != 0;
-        default: return a != 0 || b != 0;
-    }
-}
 
 double table_value(const LookupTable& table, double x) {
     const std::size_t count = table.values.size();
@@ -48,7 +32,7 @@ TimeExpression seconds_expression() {
 TimeExpression combine(TimeOp op, TimeExpression a, const TimeExpression& b) {
     const std::optional<float> left = constant_value(a, 0);
     const std::optional<float> right = constant_value(b, 0);
-    if (left && right) return constant_expression(operate(op, *left, *right));
+    if (left && right) return constant_expression(apply_binary(op, *left, *right));
     const bool zero_decides = op == TimeOp::multiply || op == TimeOp::logical_and;
     if (zero_decides && (left == 0.0F || right == 0.0F)) return constant_expression(0);
     if (op == TimeOp::add || op == TimeOp::multiply) {
