@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <cerrno>
 #include <filesystem>
 #include <system_error>
@@ -13,6 +12,7 @@
 #include "formats/base/diagnostics.h"
 #include "formats/base/input_limits.h"
 #include "formats/base/paths.h"
+#include "formats/base/temporary_files.h"
 
 namespace kiln {
 namespace {
@@ -81,18 +81,14 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)), target_(path_
         if (exists) target_ = std::filesystem::canonical(path_, error).native();
         if (error) target_ = path_;
         if (!exists) create_folders(parent_folder(path_));
-        static std::atomic<unsigned> serial = 0;
-        do {
-            temporary_ = join_path(parent_folder(target_), fmt::format(".kiln-{}-{}.tmp", getpid(), serial++));
-            descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        } while (descriptor_ < 0 && errno == EEXIST);
+        descriptor_ = create_temporary_file(parent_folder(target_), temporary_);
     }
     if (descriptor_ < 0) fail_to_write();
 }
 
 OutputFile::~OutputFile() {
     if (descriptor_ >= 0) ::close(descriptor_);
-    if (!temporary_.empty()) unlink(temporary_.c_str());
+    if (!temporary_.empty()) remove_temporary_file(temporary_);
 }
 
 void OutputFile::write(ByteSpan bytes) {
@@ -114,6 +110,7 @@ void OutputFile::commit() {
     close();
     if (temporary_.empty()) return;
     if (rename(temporary_.c_str(), target_.c_str()) != 0) fail_to_write();
+    forget_temporary_file(temporary_);
     temporary_.clear();
 }
 
