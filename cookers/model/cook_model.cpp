@@ -65,6 +65,15 @@ std::vector<CookedBatch> cook_batches(std::span<const Batch> batches, const Mesh
     return cooked;
 }
 
+std::vector<TextureRequest> cook_up_to_materials(Scene& scene, const ModelOptions& options, pack::AssetBuilder& asset,
+                                                 Diagnostics& diagnostics) {
+    orient_scene(scene, options);
+    cook_clips(scene, options.clips, asset, diagnostics);
+    clean_meshes(scene, options.mesh, diagnostics);
+    drop_unused_materials(scene);
+    return cook_materials(scene, asset, diagnostics);
+}
+
 // Finishes the asset.
 pack::AssetData cook_geometry(Scene& scene, const ModelOptions& options, pack::AssetBuilder& asset,
                               Diagnostics& diagnostics) {
@@ -96,13 +105,14 @@ pack::AssetData cook_geometry(Scene& scene, const ModelOptions& options, pack::A
 CookedModel cook_model(Scene scene, const ModelOptions& asked, Diagnostics& diagnostics) {
     const ModelOptions options = within_target(asked);
     pack::AssetBuilder asset(pack::AssetType::model);
-    orient_scene(scene, options);
-    cook_clips(scene, options.clips, asset, diagnostics);
-    clean_meshes(scene, options.mesh, diagnostics);
-    drop_unused_materials(scene);
-    std::vector<TextureRequest> textures = cook_materials(scene, asset, diagnostics);
+    std::vector<TextureRequest> textures = cook_up_to_materials(scene, options, asset, diagnostics);
     write_hierarchy(scene, options.pivots, asset);
     return {cook_geometry(scene, options, asset, diagnostics), std::move(textures)};
+}
+
+std::vector<TextureRequest> textures_of_model(Scene scene, const ModelOptions& options, Diagnostics& diagnostics) {
+    pack::AssetBuilder unwanted(pack::AssetType::model);
+    return cook_up_to_materials(scene, within_target(options), unwanted, diagnostics);
 }
 
 }  // namespace kiln

@@ -16,4 +16,7 @@ struct CookedModel {
 // The scene must be valid. It is taken by value so that its arrays can be reused or freed along the way.
 CookedModel cook_model(Scene scene, const ModelOptions& options, Diagnostics& diagnostics);
 
+// Just the textures that cook_model would ask for, without the cost of the geometry.
+std::vector<TextureRequest> textures_of_model(Scene scene, const ModelOptions& options, Diagnostics& diagnostics);
+
 }  // namespace kiln

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <cstdlib>
 #include <cstring>
 
 #include "cookers/image/blocks/bc7_search.h"
@@ -80,6 +81,18 @@ Bytes encode_bc_surface(const Image& rgba, PixelFormat format, EncodeQuality qua
 
 }  // namespace blocks
 
+namespace {
+
+// The fastest, unless KILN_SIMD names another that this CPU runs.
+const blocks::SimdTarget& chosen_target() {
+    const char* name = std::getenv("KILN_SIMD");
+    const std::span<const blocks::SimdTarget> targets = blocks::simd_targets();
+    const auto named = std::ranges::find(targets, std::string_view(name ? name : ""), &blocks::SimdTarget::name);
+    return named == targets.end() ? targets.back() : *named;
+}
+
+}  // namespace
+
 Bytes encode_surface(const Image& rgba, PixelFormat format, const EncodeOptions& options) {
     assert(rgba.channels == 4 && rgba.type == SampleType::u8 && rgba.width > 0 && rgba.height > 0);
     if (format == PixelFormat::rgba8) return rgba.samples;
@@ -88,7 +101,7 @@ Bytes encode_surface(const Image& rgba, PixelFormat format, const EncodeOptions&
         constexpr std::array<float, 3> efforts = {0, 10, 98};
         return encode_astc(rgba, format, options.srgb, efforts[static_cast<std::size_t>(options.quality)]);
     }
-    return blocks::encode_bc_surface(rgba, format, options.quality, blocks::simd_targets().back());
+    return blocks::encode_bc_surface(rgba, format, options.quality, chosen_target());
 }
 
 }  // namespace kiln
