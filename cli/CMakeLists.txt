@@ -1,5 +1,9 @@
+# libcurl is loaded on first use, so only its headers are needed here.
+kiln_layer(build FOLDERS build USES base PRIVATE PkgConfig::xxhash ${CMAKE_DL_LIBS})
+target_include_directories(kiln_build SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
+
 kiln_layer(cli FOLDERS batch commands console images info settings
-    USES base cookers export image importers pack pack_io scene
+    USES base build cookers export image importers pack pack_io scene
     PRIVATE
         CLI11::CLI11
 )

@@ -15,7 +15,7 @@ set(CMAKE_CXX_FLAGS_DEBUG "-Og -g1 -D_GLIBCXX_ASSERTIONS")
 # A fused multiply-add rounds differently, and packs must have the same bytes on every CPU.
 add_compile_options(-ffp-contract=off -fno-math-errno)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
-add_link_options(LINKER:--as-needed)
+add_link_options(LINKER:--as-needed LINKER:--build-id)
 
 if(KILN_WERROR)
     add_compile_options(-Werror)

@@ -1,10 +1,10 @@
 #include "cli/batch/cook_batch.h"
 
 #include <algorithm>
-#include <atomic>
+#include <unordered_set>
 
+#include "cli/batch/job_runner.h"
 #include "cli/batch/texture_plan.h"
-#include "formats/base/parallel.h"
 #include "formats/base/paths.h"
 #include "formats/base/strings.h"
 #include "importers/idtech/game/declaration_index.h"
@@ -14,18 +14,10 @@
 namespace kiln {
 namespace {
 
-std::string asset_name(const Source& source, std::string_view suffix) {
-    return suffix.empty() ? source.name : fmt::format("{}#{}", source.name, suffix);
-}
-
-std::string name_of_job(const ModelJob& job) {
-    return asset_name(job.source, job.suffix);
-}
-
 class Batch {
 public:
-    Batch(Workspace& workspace, const FoundSources& found, RuleBook& rules, bool strict, Console& console)
-        : workspace_(workspace), found_(found), rules_(rules), strict_(strict), console_(console), textures_(rules) {}
+    Batch(JobRunner& runner, const FoundSources& found, RuleBook& rules, Verdicts& verdicts)
+        : runner_(runner), found_(found), rules_(rules), verdicts_(verdicts), textures_(rules) {}
 
     BatchResult run() {
         for (const ModelTier tier : {ModelTier::assembly, ModelTier::model, ModelTier::accessory}) cook_tier(tier);
@@ -45,27 +37,23 @@ public:
 private:
     bool was_read(const std::string& path) const { return files_read_.contains(absolute_path(path)); }
 
-    // Results come back, and their messages go out, in the order of the jobs.
-    template <class Job, class RunJob, class NameOf>
-    auto run_jobs(const std::vector<Job>& jobs, RunJob run_job, NameOf name_of) {
-        std::vector<decltype(run_job(workspace_, jobs[0], strict_))> results(jobs.size());
-        jobs_known_ += jobs.size();
-        parallel_for_each(jobs.size(), [&](std::size_t i) {
-            console_.progress(++jobs_started_, jobs_known_, name_of(jobs[i]));
-            results[i] = run_job(workspace_, jobs[i], strict_);
-        });
-        for (const auto& each : results) {
-            console_.report(each.outcome.diagnostics);
-            result_.failed |= each.outcome.failed;
-            for (const auto& [question, answer] : each.outcome.observations) {
-                if (question.kind == Question::Kind::contents) files_read_.insert(absolute_path(question.path));
-                if (question.kind != Question::Kind::declaration || answer == Hash{}) continue;
-                for (const std::string& script : scripts_answering(workspace_.imports, question)) {
-                    files_read_.insert(absolute_path(script));
-                }
+    void note_files_read(const Observations& observations) {
+        for (const auto& [question, answer] : observations) {
+            if (question.kind == Question::Kind::contents) files_read_.insert(absolute_path(question.path));
+            if (question.kind != Question::Kind::declaration || answer == Hash{}) continue;
+            for (const std::string& script : scripts_answering(runner_.workspace().imports, question)) {
+                files_read_.insert(absolute_path(script));
             }
         }
-        return results;
+    }
+
+    // Shows a job's messages and settles whether it failed. Call it in the order of the jobs.
+    template <class Result>
+    AssetReport conclude(const Finished<Result>& job, std::string name, std::string source, pack::AssetType type) {
+        AssetReport report{std::move(name), std::move(source), type, job.status, job.reason};
+        report.diagnostics = verdicts_.pass(job.result.outcome.diagnostics, report.name);
+        if (has_error(report.diagnostics)) report.status = AssetReport::Status::failed;
+        return report;
     }
 
     ModelJob make_job(const Source& source, const std::string& suffix = {}) {
@@ -86,13 +74,14 @@ private:
             if (format.tier != tier || (!source.named_directly && was_read(source.path))) continue;
             (format.list ? to_list : jobs).push_back(make_job(source));
         }
-        const std::vector<ListingResult> listings = run_jobs(to_list, run_listing_job, name_of_job);
+        const std::vector<Finished<ListingResult>> listings = runner_.list(to_list);
         for (std::size_t i = 0; i < to_list.size(); ++i) {
-            if (listings[i].outcome.failed) {
-                result_.reports.push_back({name_of_job(to_list[i]), to_list[i].source.path, pack::AssetType::model,
-                                           AssetReport::Status::failed});
+            AssetReport report =
+                conclude(listings[i], to_list[i].source.name, to_list[i].source.path, pack::AssetType::model);
+            if (report.status == AssetReport::Status::failed) {
+                result_.reports.push_back(std::move(report));
             } else {
-                add_listed_jobs(to_list[i], listings[i].models, jobs);
+                add_listed_jobs(to_list[i], listings[i].result.models, jobs);
             }
         }
         cook_models(jobs);
@@ -120,32 +109,40 @@ private:
     }
 
     void cook_models(const std::vector<ModelJob>& jobs) {
-        std::vector<ModelResult> results = run_jobs(jobs, run_model_job, name_of_job);
+        std::vector<Finished<ModelResult>> finished = runner_.cook(jobs);
         for (std::size_t i = 0; i < jobs.size(); ++i) {
             const Source& source = jobs[i].source;
-            if (results[i].outcome.failed) {
-                result_.reports.push_back(
-                    {name_of_job(jobs[i]), source.path, pack::AssetType::model, AssetReport::Status::failed});
+            ModelResult& result = finished[i].result;
+            note_files_read(result.outcome.observations);
+            AssetReport report =
+                conclude(finished[i], asset_name(source, jobs[i].suffix), source.path, pack::AssetType::model);
+            if (report.status == AssetReport::Status::failed || result.outcome.failed) {
+                result_.reports.push_back(std::move(report));
                 continue;
             }
-            for (ModelResult::Piece& piece : results[i].pieces) add_model(jobs[i], std::move(piece));
+            for (ModelResult::Piece& piece : result.pieces) {
+                add_model(jobs[i], std::move(piece), report);
+                report.diagnostics.clear();  // they stay with the first of several pieces
+            }
         }
     }
 
-    void add_model(const ModelJob& job, ModelResult::Piece piece) {
+    void add_model(const ModelJob& job, ModelResult::Piece piece, AssetReport report) {
         const std::string name = asset_name(job.source, piece.suffix);
         if (!model_names_.insert(name).second) {
-            console_.report({Severity::error,
-                             {job.source.path},
-                             "duplicate-name",
-                             fmt::format("two models would both be the asset '{}'; rename one", name)});
-            result_.failed = true;
+            Diagnostics clash;
+            clash.add({Severity::error,
+                       {job.source.path},
+                       "duplicate-name",
+                       fmt::format("two models would both be the asset '{}'; rename one", name)});
+            verdicts_.pass(clash, name);
             return;
         }
         std::vector<std::size_t>& uses = texture_jobs_by_model_.emplace_back();
         for (const TextureRequest& request : piece.cooked.textures)
             uses.push_back(textures_.add_use(job, name, request));
-        result_.reports.push_back({name, job.source.path, pack::AssetType::model});
+        report.name = name;
+        result_.reports.push_back(std::move(report));
         result_.assets.push_back({name, std::move(piece.cooked.asset)});
     }
 
@@ -158,42 +155,38 @@ private:
                 needed[texture] = true;
             }
         }
-        std::vector<TextureResult> results =
-            run_jobs(jobs, run_texture_job, [](const TextureJob& job) { return job.name; });
+        std::vector<Finished<TextureResult>> finished = runner_.cook(jobs);
         for (std::size_t i = 0; i < jobs.size(); ++i) {
-            const bool failed = results[i].outcome.failed;
-            result_.reports.push_back({jobs[i].name, jobs[i].source, pack::AssetType::texture,
-                                       failed ? AssetReport::Status::failed : AssetReport::Status::cooked});
+            TextureResult& result = finished[i].result;
+            note_files_read(result.outcome.observations);
+            result_.reports.push_back(conclude(finished[i], jobs[i].name, jobs[i].source, pack::AssetType::texture));
+            const bool failed = result_.reports.back().status == AssetReport::Status::failed;
             if (failed && !needed[i]) continue;
             if (failed) {
                 jobs[i].request.image = missing_image(jobs[i].name);
-                results[i] = run_texture_job(workspace_, {.request = jobs[i].request}, false);
+                result = run_texture_job(runner_.workspace(), {.request = jobs[i].request});
             }
-            result_.assets.push_back({jobs[i].name, std::move(results[i].asset)});
+            result_.assets.push_back({jobs[i].name, std::move(result.asset)});
         }
     }
 
-    Workspace& workspace_;
+    JobRunner& runner_;
     const FoundSources& found_;
     RuleBook& rules_;
-    bool strict_;
-    Console& console_;
+    Verdicts& verdicts_;
 
     TexturePlan textures_;
     std::vector<std::vector<std::size_t>> texture_jobs_by_model_;  // parallel to the models in result_.assets
     std::set<std::string> model_names_;
-    std::set<std::string> files_read_;
+    std::unordered_set<std::string> files_read_;
     std::vector<std::string> without_models_;  // files of a model format that turned out to give none
-    std::atomic<std::size_t> jobs_started_ = 0;
-    std::size_t jobs_known_ = 0;
     BatchResult result_;
 };
 
 }  // namespace
 
-BatchResult cook_batch(Workspace& workspace, const FoundSources& found, RuleBook& rules, bool strict,
-                       Console& console) {
-    return Batch(workspace, found, rules, strict, console).run();
+BatchResult cook_batch(JobRunner& runner, const FoundSources& found, RuleBook& rules, Verdicts& verdicts) {
+    return Batch(runner, found, rules, verdicts).run();
 }
 
 }  // namespace kiln

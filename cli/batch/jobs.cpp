@@ -8,6 +8,12 @@
 
 namespace kiln {
 
+void refuse_warning(Diagnostic& diagnostic) {
+    if (diagnostic.severity != Severity::warning) return;
+    diagnostic.severity = Severity::error;
+    diagnostic.message += ", which --strict refuses";
+}
+
 void run_guarded(JobOutcome& outcome, const std::string& source, bool strict, const std::function<void()>& work) {
     try {
         work();
@@ -19,38 +25,44 @@ void run_guarded(JobOutcome& outcome, const std::string& source, bool strict, co
     Diagnostics finished;
     for (Diagnostic diagnostic : outcome.diagnostics.all()) {
         if (diagnostic.location.file.empty()) diagnostic.location.file = source;
-        if (strict && diagnostic.severity == Severity::warning) {
-            diagnostic.severity = Severity::error;
-            diagnostic.message += ", which --strict refuses";
-        }
+        if (strict) refuse_warning(diagnostic);
         finished.add(std::move(diagnostic));
     }
     outcome.diagnostics = std::move(finished);
     outcome.failed = outcome.diagnostics.has(Severity::error);
 }
 
-ModelResult run_model_job(Workspace& workspace, const ModelJob& job, bool strict) {
+std::string asset_name(const Source& source, std::string_view suffix) {
+    return suffix.empty() ? source.name : fmt::format("{}#{}", source.name, suffix);
+}
+
+ModelResult run_model_job(Workspace& workspace, const ModelJob& job) {
     ModelResult result;
     Diagnostics& diagnostics = result.outcome.diagnostics;
-    run_guarded(result.outcome, job.source.path, strict, [&] {
+    run_guarded(result.outcome, job.source.path, false, [&] {
         FileSource files(workspace.tree, &result.outcome.observations);
         ImportContext context(workspace.imports, files, diagnostics, job.settings.import, job.source.path);
         context.lists_models = false;
         ImportedModel model = import_model(context);
         for (SceneObject& object : arrange_objects(std::move(model.scene), job.settings.objects, diagnostics)) {
             const std::string_view mark = job.suffix.empty() || object.name.empty() ? "" : "#";
-            result.pieces.push_back({fmt::format("{}{}{}", job.suffix, mark, object.name),
-                                     cook_model(std::move(object.scene), job.settings.model, diagnostics)});
-            if (job.settings.compress) pack::compress_chunks(result.pieces.back().cooked.asset);
+            result.pieces.push_back({fmt::format("{}{}{}", job.suffix, mark, object.name)});
+            CookedModel& cooked = result.pieces.back().cooked;
+            if (job.textures_only) {
+                cooked.textures = textures_of_model(std::move(object.scene), job.settings.model, diagnostics);
+                continue;
+            }
+            cooked = cook_model(std::move(object.scene), job.settings.model, diagnostics);
+            if (job.settings.compress) pack::compress_chunks(cooked.asset);
         }
     });
     return result;
 }
 
-ListingResult run_listing_job(Workspace& workspace, const ModelJob& job, bool strict) {
+ListingResult run_listing_job(Workspace& workspace, const ModelJob& job) {
     ListingResult result;
-    run_guarded(result.outcome, job.source.path, strict, [&] {
-        FileSource files(workspace.tree);
+    run_guarded(result.outcome, job.source.path, false, [&] {
+        FileSource files(workspace.tree, &result.outcome.observations);
         ImportContext context(workspace.imports, files, result.outcome.diagnostics, job.settings.import,
                               job.source.path);
         result.models = find_model_format(job.source.path)->list(context);
@@ -66,10 +78,10 @@ ImageLoader make_image_loader(FileSource& files, Diagnostics& diagnostics, std::
     };
 }
 
-TextureResult run_texture_job(Workspace& workspace, const TextureJob& job, bool strict) {
+TextureResult run_texture_job(Workspace& workspace, const TextureJob& job) {
     TextureResult result;
     Diagnostics& diagnostics = result.outcome.diagnostics;
-    run_guarded(result.outcome, job.source, strict, [&] {
+    run_guarded(result.outcome, job.source, false, [&] {
         FileSource files(workspace.tree, &result.outcome.observations);
         const ImageLoader load = make_image_loader(files, diagnostics, job.source);
         result.asset = cook_texture(job.request, job.settings.texture, load, diagnostics);

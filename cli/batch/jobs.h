@@ -15,13 +15,20 @@ struct JobOutcome {
     Observations observations;
 };
 
+// What --strict makes of a warning.
+void refuse_warning(Diagnostic& diagnostic);
+
 // Runs `work`, turning whatever it throws into an error at `source`. With `strict`, warnings become errors.
 void run_guarded(JobOutcome& outcome, const std::string& source, bool strict, const std::function<void()>& work);
+
+// "path#suffix", or just the source's name.
+std::string asset_name(const Source& source, std::string_view suffix);
 
 struct ModelJob {
     Source source;
     CookSettings settings;
-    std::string suffix;  // which of the source's several models it is; follows '#' in the asset's name
+    std::string suffix;          // which of the source's several models it is; follows '#' in the asset's name
+    bool textures_only = false;  // find out which textures it needs, and leave its assets empty
 };
 
 struct ModelResult {
@@ -33,7 +40,7 @@ struct ModelResult {
     std::vector<Piece> pieces;
 };
 
-ModelResult run_model_job(Workspace& workspace, const ModelJob& job, bool strict);
+ModelResult run_model_job(Workspace& workspace, const ModelJob& job);
 
 struct ListingResult {
     JobOutcome outcome;
@@ -41,7 +48,7 @@ struct ListingResult {
 };
 
 // Which models a source gives, for a format that can say so.
-ListingResult run_listing_job(Workspace& workspace, const ModelJob& job, bool strict);
+ListingResult run_listing_job(Workspace& workspace, const ModelJob& job);
 
 struct TextureJob {
     std::string name;
@@ -55,7 +62,7 @@ struct TextureResult {
     pack::AssetData asset;
 };
 
-TextureResult run_texture_job(Workspace& workspace, const TextureJob& job, bool strict);
+TextureResult run_texture_job(Workspace& workspace, const TextureJob& job);
 
 // Reads and decodes the leaves of an image expression. Messages about an embedded image name `source`.
 ImageLoader make_image_loader(FileSource& files, Diagnostics& diagnostics, std::string source);

@@ -21,7 +21,7 @@ struct PackPlan {
 
     // Sees each note and warning before --strict does. It may change the severity, or return false to silence it.
     // `asset` is the name of the job that gave it, or empty. An error fails that job.
-    std::function<bool(Diagnostic& diagnostic, std::string_view asset)> adjust;
+    AdjustDiagnostic adjust;
     // Sees all that cooked before the pack is written. An error that it adds fails the pack. Chunks may be compressed
     // and lie at any alignment.
     std::function<void(std::span<const pack::NamedAsset> assets, std::span<const AssetReport> reports,
@@ -63,7 +63,7 @@ public:
     ExitStatus finish(std::span<const PackReport> reports);
 
 private:
-    struct Run;
+    class Run;
     std::unique_ptr<Run> run_;
 };
 

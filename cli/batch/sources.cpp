@@ -6,6 +6,7 @@
 #include <map>
 
 #include "cli/batch/overriding.h"
+#include "cli/build/local_store.h"
 #include "formats/base/glob.h"
 #include "formats/base/name_folding.h"
 #include "formats/base/paths.h"
@@ -27,15 +28,26 @@ std::string real_folder(const std::string& folder) {
     return not_on_disk ? folder : real.native();
 }
 
+// What the names of the files in `folder` start with. It never tells what lies above `base`.
+std::string name_prefix(const std::string& folder, const std::string& base) {
+    if (folder == base) return {};
+    std::string prefix = without_game_archives(relative_path(folder, base)).append("/");
+    while (prefix.starts_with("../")) prefix.erase(0, 3);
+    return prefix == "./" || prefix == "/" ? "" : to_utf8(prefix);
+}
+
 class SourceFinder {
 public:
     SourceFinder(FileSource& files, const SourceFilter& filter, Diagnostics& diagnostics)
         : files_(files), filter_(filter), diagnostics_(diagnostics) {}
 
-    void add_all(const std::vector<std::string>& paths) {
+    void add_all(std::span<const SourcePath> paths) {
         std::vector<std::string> folders;
-        for (const std::string& path : paths) {
-            report_errors([&] { files_.tree().list(path) ? folders.push_back(path) : add_file(path); });
+        std::map<std::string, std::string> bases;
+        for (const SourcePath& given : paths) {
+            const std::string path = normal_path(given.path);
+            if (!given.base.empty()) bases[path] = normal_path(given.base);
+            report_errors([&] { files_.tree().list(path) ? folders.push_back(path) : add_file(path, bases[path]); });
         }
         put_overriding_first(folders);
         const bool has_base_game = std::ranges::any_of(folders, idtech::is_base_game);
@@ -46,19 +58,22 @@ public:
                     return overrides(other, folder) || overrides(folder, other);
                 });
             }
-            walk(folder, folder, "");
+            const std::string& base = bases[folder].empty() ? folder : bases[folder];
+            walk(base, folder, name_prefix(folder, base));
         }
     }
 
-    void add_file(const std::string& path) {
+    void add_file(const std::string& path, const std::string& given_base) {
         const std::string folder = parent_folder(path);
+        const std::string& base = given_base.empty() ? folder : given_base;
         const std::optional<std::string> file = files_.find_file(folder, file_name(path));
+        const std::string name = name_prefix(folder, base) + to_utf8(file_name(file.value_or("")));
         if (!file) {
             diagnostics_.add({Severity::error, {path}, "cannot-read", "there is no such file or folder"});
-        } else if (filter_.accepts(file_name(*file))) {
+        } else if (filter_.accepts(name)) {
             // Images are known by their content, so a file with any other name may still be one.
             const Source::Kind kind = find_model_format(*file) ? Source::Kind::model : Source::Kind::image;
-            found_.sources.push_back({*file, to_utf8(file_name(*file)), folder, kind, true});
+            found_.sources.push_back({*file, name, base, kind, true});
         }
     }
 
@@ -108,8 +123,9 @@ private:
             diagnostics_.warn({folder}, "link-loop", "this links back to a folder that holds it; not followed");
             return;
         }
-        if (!files_.tree().list(folder))
-            diagnostics_.add({Severity::error, {folder}, "cannot-read", "cannot list the folder"});
+        const Listing* listing = files_.tree().list(folder);
+        if (!listing) diagnostics_.add({Severity::error, {folder}, "cannot-read", "cannot list the folder"});
+        if (listing && !open_folders_.empty() && !listing->matching(cache_tag_name).empty()) return;
         open_folders_.push_back(std::move(real));
         std::vector<std::string> archives;
         for (const FolderEntry& entry : files_.list(folder)) {
@@ -156,13 +172,18 @@ bool SourceFilter::accepts(std::string_view name) const {
     return (includes.empty() || matches_any(includes, name)) && !matches_any(excludes, name);
 }
 
-FoundSources find_sources(FileSource& files, const std::vector<std::string>& paths, const SourceFilter& filter,
+FoundSources find_sources(FileSource& files, std::span<const SourcePath> paths, const SourceFilter& filter,
                           Diagnostics& diagnostics) {
     SourceFinder finder(files, filter, diagnostics);
-    std::vector<std::string> normal(paths.size());
-    std::ranges::transform(paths, normal.begin(), normal_path);
-    finder.add_all(normal);
+    finder.add_all(paths);
     return finder.finish();
+}
+
+FoundSources find_sources(FileSource& files, const std::vector<std::string>& paths, const SourceFilter& filter,
+                          Diagnostics& diagnostics) {
+    std::vector<SourcePath> with_no_base;
+    for (const std::string& path : paths) with_no_base.push_back({path});
+    return find_sources(files, with_no_base, filter, diagnostics);
 }
 
 }  // namespace kiln

@@ -39,9 +39,11 @@ struct FoundSources {
     std::vector<std::string> ignored;  // paths in folders that are neither models nor images
 };
 
-// Walks files, folders and archives, passing over names that start with a dot. Paths that do not exist, and two sources
-// with one name, become errors in `diagnostics`. The .pk3 and .pk4 files in a folder count as part of it, and a file
-// that the game would override is left out.
+// Walks files, folders and archives, passing over caches and names that start with a dot. Paths that do not exist, and
+// two sources with one name, become errors in `diagnostics`. The .pk3 and .pk4 files in a folder count as part of it,
+// and a file that the game would override is left out.
+FoundSources find_sources(FileSource& files, std::span<const SourcePath> paths, const SourceFilter& filter,
+                          Diagnostics& diagnostics);
 FoundSources find_sources(FileSource& files, const std::vector<std::string>& paths, const SourceFilter& filter,
                           Diagnostics& diagnostics);
 

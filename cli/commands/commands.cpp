@@ -30,6 +30,7 @@ std::vector<Command> all_commands() {
              export_command,
              verify_command,
              play_command,
+             cache_command,
          }) {
         commands.push_back(make());
     }

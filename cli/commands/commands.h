@@ -5,6 +5,7 @@
 namespace kiln {
 
 // One file for each.
+Command cache_command();
 Command cook_command();
 Command export_command();
 Command image_command();

@@ -1,13 +1,6 @@
-#include <algorithm>
-#include <map>
-
-#include "cli/batch/cook_batch.h"
-#include "cli/batch/jobs.h"
+#include "cli/batch/pack_builder.h"
 #include "cli/commands/commands.h"
 #include "cli/console/usage_error.h"
-#include "formats/base/paths.h"
-#include "formats/base/strings.h"
-#include "formats/pack/io/pack_file.h"
 #include "importers/registry.h"
 
 namespace kiln {
@@ -17,92 +10,19 @@ bool any_setting(const Setting&) {
     return true;
 }
 
-Json batch_json(const BatchResult& batch, const std::vector<std::string>& outputs, const Console& console) {
-    Json assets = Json::array();
-    for (const AssetReport& report : batch.reports) {
-        assets.push(Json::object({{"name", report.name},
-                                  {"source", report.source},
-                                  {"type", pack::to_string(report.type)},
-                                  {"status", report.status == AssetReport::Status::cooked ? "cooked" : "failed"}}));
-    }
-    return Json::object({{"ok", !batch.failed},
-                         {"outputs", Json::array_of(outputs)},
-                         {"assets", std::move(assets)},
-                         {"skipped", Json::array_of(batch.skipped)},
-                         {"diagnostics", console.reported_json()}});
-}
-
-std::string describe_skipped(const std::vector<std::string>& paths) {
-    std::map<std::string, std::size_t> counts;
-    for (const std::string& path : paths) ++counts[file_extension(path)];
-    std::vector<std::string> kinds;
-    for (const auto& [extension, count] : counts) {
-        kinds.push_back(fmt::format("{} {}", count, extension.empty() ? "with no extension" : extension));
-    }
-    return fmt::format("skipped {} that kiln does not cook: {}", counted(paths.size(), "file"), join(kinds, ", "));
-}
-
-std::string describe_pack_written(const BatchResult& batch, const std::string& output, std::uint64_t size) {
-    const auto count = [&](pack::AssetType type) {
-        return static_cast<std::uint64_t>(std::ranges::count_if(batch.reports, [&](const AssetReport& report) {
-            return report.type == type && report.status != AssetReport::Status::failed;
-        }));
-    };
-    return fmt::format("{}: {}, {}, {}", output, counted(count(pack::AssetType::model), "model"),
-                       counted(count(pack::AssetType::texture), "texture"), readable_size(size));
-}
-
 ExitStatus run_cook(const Arguments& arguments, Console& console) {
-    const std::string output = arguments.required("output");
-    if (find_model_format(output) || has_image_extension(output)) {
-        throw UsageError("'{}' is named like a source, and cook writes a pack; name it NAME.kpak", output);
+    PackPlan plan{.output = arguments.required("output"),
+                  .filter = {arguments.all("include"), arguments.all("exclude")},
+                  .defaults = read_assignments(arguments, any_setting)};
+    if (find_model_format(plan.output) || has_image_extension(plan.output)) {
+        throw UsageError("'{}' is named like a source, and cook writes a pack; name it NAME.kpak", plan.output);
     }
-    std::vector<Rule> rule_list;
-    for (const std::string& text : arguments.all("set")) rule_list.push_back(parse_rule(text));
-    RuleBook rules(read_assignments(arguments, any_setting), std::move(rule_list));
-    const bool strict = arguments.flag("strict");
+    for (const std::string& path : arguments.positionals) plan.sources.push_back({path});
+    for (const std::string& text : arguments.all("set")) plan.rules.push_back(parse_rule(text));
 
-    Workspace workspace;
-    BatchResult batch;
-    JobOutcome planning;
-    run_guarded(planning, "", strict, [&] {
-        FileSource files(workspace.tree);
-        const SourceFilter filter{arguments.all("include"), arguments.all("exclude")};
-        FoundSources found = find_sources(files, arguments.positionals, filter, planning.diagnostics);
-        std::erase(found.ignored, normal_path(output));
-        batch = cook_batch(workspace, found, rules, strict, console);
-        if (batch.reports.empty() && !planning.diagnostics.has(Severity::error)) {
-            fail({}, "no-sources", "found no model or image to cook in '{}'", join(arguments.positionals, "', '"));
-        }
-        if (!batch.failed) rules.warn_about_unused_rules(planning.diagnostics);
-    });
-    console.report(planning.diagnostics);
-    batch.failed |= planning.failed;
-
-    std::vector<std::string> outputs;
-    std::string summary = fmt::format("{} was not written", output);
-    if (!batch.failed || (arguments.flag("keep-going") && !batch.assets.empty())) {
-        JobOutcome writing;
-        run_guarded(writing, output, false, [&] {
-            const pack::LinkedPack linked = pack::link(std::move(batch.assets));
-            pack::write_pack(output, linked);
-            outputs.push_back(output);
-            summary = describe_pack_written(batch, output, linked.header.file_size);
-        });
-        console.report(writing.diagnostics);
-        batch.failed |= writing.failed;
-    } else if (!batch.assets.empty()) {
-        summary += "; --keep-going writes the assets that did cook";
-    }
-
-    if (arguments.flag("json")) {
-        console.print_json(batch_json(batch, outputs, console));
-    } else {
-        if (!batch.skipped.empty()) console.summary(describe_skipped(batch.skipped));
-        const auto errors = std::ranges::count(console.reported(), Severity::error, &Diagnostic::severity);
-        console.summary(errors == 0 ? summary : fmt::format("{}; {}", counted(errors, "error"), summary));
-    }
-    return batch.failed ? ExitStatus::failed : ExitStatus::done;
+    PackBuilder builder(read_run_options(arguments), console);
+    const PackReport report = builder.build(plan);
+    return builder.finish({&report, 1});
 }
 
 }  // namespace
@@ -119,10 +39,6 @@ Command cook_command() {
                 {"exclude", "GLOB", "Leave out the sources whose names match; repeatable"},
                 {"set", "GLOB:KEY=VALUE",
                  "Give the assets that match any setting below; repeatable, and the last wins"},
-                {"keep-going", "", "If some sources fail, still write the rest, and exit with 1"},
-                {"strict", "", "Treat warnings, such as a missing texture, as errors"},
-                {"json", "", "Print the result as JSON, also on failure"},
-                {"no-cache", "", "Neither read nor write the cache"},
             },
         .examples =
             {
@@ -134,6 +50,7 @@ Command cook_command() {
             },
         .run = run_cook,
     };
+    for (Option& option : run_option_flags()) command.options.push_back(std::move(option));
     for (Option& option : setting_options(any_setting)) command.options.push_back(std::move(option));
     return command;
 }

@@ -57,6 +57,12 @@ void Console::summary(std::string_view line) {
     if (verbosity_ != Verbosity::quiet) print(printable(line).append("\n"));
 }
 
+void Console::remark(std::string_view line) {
+    const std::lock_guard lock(mutex_);
+    clear_progress();
+    write_text(stderr, printable(line).append("\n"));
+}
+
 void Console::report(const Diagnostic& diagnostic) {
     if (diagnostic.severity == Severity::note && verbosity_ != Verbosity::verbose) return;
     const std::lock_guard lock(mutex_);

@@ -34,6 +34,9 @@ public:
     // One line that says what was done, unless quiet.
     void summary(std::string_view line);
 
+    // One line about the run that the user asked for, on standard error.
+    void remark(std::string_view line);
+
     // A diagnostic that an earlier job has given, as for a shared material library, is not repeated.
     void report(const Diagnostic& diagnostic);
     void report(const Diagnostics& diagnostics);

@@ -24,6 +24,8 @@ public:
     // A rule reaches it by the texture's own name or by the model's.
     CookSettings for_texture_of(std::string_view model, std::string_view texture);
 
+    // Whether each rule has matched anything yet.
+    const std::vector<bool>& used() const { return used_; }
     void warn_about_unused_rules(Diagnostics& diagnostics) const;
 
 private:
