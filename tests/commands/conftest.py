@@ -1,6 +1,6 @@
 import pytest
 
-pytest.register_assert_rewrite("programs")
+pytest.register_assert_rewrite("programs", "cached_builds")
 
 
 @pytest.fixture(autouse=True)
@@ -10,4 +10,6 @@ def in_scratch_folder(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
     monkeypatch.setenv("MESA_SHADER_CACHE_DISABLE", "true")
     for name in ("KILN_CACHE_DIR", "GITHUB_ACTIONS", "DISPLAY", "WAYLAND_DISPLAY", "NO_COLOR"):
+        monkeypatch.delenv(name, raising=False)
+    for name in ("KILN_CACHE_SIZE", "KILN_REMOTE_CACHE", "KILN_REMOTE_TOKEN", "KILN_REMOTE_READ_ONLY"):
         monkeypatch.delenv(name, raising=False)
