@@ -2,10 +2,11 @@
 kiln_layer(build FOLDERS build USES base PRIVATE PkgConfig::xxhash ${CMAKE_DL_LIBS})
 target_include_directories(kiln_build SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
 
-kiln_layer(cli FOLDERS batch commands console images info settings
+kiln_layer(cli FOLDERS batch checks commands console images info recipe settings watch
     USES base build cookers export image importers pack pack_io scene
     PRIVATE
         CLI11::CLI11
+        tomlplusplus::tomlplusplus
 )
 set_property(SOURCE console/help.cpp PROPERTY COMPILE_DEFINITIONS KILN_VERSION="${PROJECT_VERSION}")
 

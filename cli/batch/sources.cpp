@@ -4,12 +4,14 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <utility>
 
 #include "cli/batch/overriding.h"
 #include "cli/build/local_store.h"
 #include "formats/base/glob.h"
 #include "formats/base/name_folding.h"
 #include "formats/base/paths.h"
+#include "importers/archives/archive_tree.h"
 #include "importers/common/text_file.h"
 #include "importers/idtech/game/game_roots.h"
 #include "importers/registry.h"
@@ -43,11 +45,14 @@ public:
 
     void add_all(std::span<const SourcePath> paths) {
         std::vector<std::string> folders;
-        std::map<std::string, std::string> bases;
+        std::map<std::string, std::vector<const SourcePath*>> given_by_folder;
         for (const SourcePath& given : paths) {
-            const std::string path = normal_path(given.path);
-            if (!given.base.empty()) bases[path] = normal_path(given.base);
-            report_errors([&] { files_.tree().list(path) ? folders.push_back(path) : add_file(path, bases[path]); });
+            report_errors([&] {
+                const std::string path = path_on_disk(given);
+                if (!files_.tree().list(path)) return add_file(path, given);
+                if (!given_by_folder.contains(path)) folders.push_back(path);
+                given_by_folder[path].push_back(&given);
+            });
         }
         put_overriding_first(folders);
         const bool has_base_game = std::ranges::any_of(folders, idtech::is_base_game);
@@ -58,17 +63,20 @@ public:
                     return overrides(other, folder) || overrides(folder, other);
                 });
             }
-            const std::string& base = bases[folder].empty() ? folder : bases[folder];
-            walk(base, folder, name_prefix(folder, base));
+            walk_given(folder, given_by_folder[folder]);
         }
+        if (!matched_archives_.empty()) add_all(std::exchange(matched_archives_, {}));
     }
 
-    void add_file(const std::string& path, const std::string& given_base) {
+    void add_file(const std::string& path, const SourcePath& given) {
         const std::string folder = parent_folder(path);
-        const std::string& base = given_base.empty() ? folder : given_base;
+        const std::string base = given.base.empty() ? folder : normal_path(given.base);
         const std::optional<std::string> file = files_.find_file(folder, file_name(path));
         const std::string name = name_prefix(folder, base) + to_utf8(file_name(file.value_or("")));
-        if (!file) {
+        if (!given.written_at.file.empty() && (!file || !given.glob.empty())) {
+            fail(given.written_at, "cannot-read", "there is no {}folder '{}'", given.glob.empty() ? "file or " : "",
+                 path);
+        } else if (!file) {
             diagnostics_.add({Severity::error, {path}, "cannot-read", "there is no such file or folder"});
         } else if (filter_.accepts(name)) {
             // Images are known by their content, so a file with any other name may still be one.
@@ -95,6 +103,8 @@ public:
             }
         }
         found_.sources = std::move(unique);
+        std::ranges::sort(found_.ignored);
+        found_.ignored.erase(std::unique(found_.ignored.begin(), found_.ignored.end()), found_.ignored.end());
         return std::move(found_);
     }
 
@@ -106,6 +116,44 @@ private:
         } catch (const Error& error) {
             diagnostics_.add(error.diagnostic());
         }
+    }
+
+    // A recipe that was written on Windows may have a folder's letter case wrong.
+    std::string path_on_disk(const SourcePath& given) {
+        std::string path = normal_path(given.path);
+        if (given.written_at.file.empty() || files_.tree().list(path)) return path;
+        const std::string home = parent_folder(given.written_at.file);
+        const std::string below = relative_path(path, home);
+        if (std::optional<std::string> folder = files_.find_folder(home, below)) return *folder;
+        return files_.find_file(home, below).value_or(path);
+    }
+
+    void walk_given(const std::string& folder, std::span<const SourcePath* const> ways_given) {
+        const std::string base = ways_given[0]->base.empty() ? folder : normal_path(ways_given[0]->base);
+        const std::string prefix = name_prefix(folder, base);
+        prefix_length_ = prefix.size();
+        globs_.clear();
+        for (const SourcePath* given : ways_given) globs_.push_back({given});
+        walk(base, folder, prefix);
+        for (const auto& [given, matched] : globs_) {
+            if (matched || given->glob.empty()) continue;
+            diagnostics_.warn(given->written_at, "unused-source", "no file in '{}' matches '{}'", folder, given->glob);
+        }
+    }
+
+    // Whether the folder that is being walked was given whole, or with a glob for this file.
+    bool is_wanted(const std::string& path, std::string_view name) {
+        bool wanted = false;
+        for (auto& [given, matched] : globs_) {
+            if (!given->glob.empty() && !matches_glob(given->glob, name.substr(prefix_length_))) continue;
+            matched = true;
+            if (!has_archive_extension(given->glob)) {
+                wanted = true;
+            } else if (has_archive_extension(path) && !matches_any(filter_.excludes, name)) {
+                matched_archives_.push_back({path});
+            }
+        }
+        return wanted;
     }
 
     bool is_overridden(const std::string& name, const std::string& base) {
@@ -132,11 +180,12 @@ private:
             if (entry.name.starts_with('.')) continue;
             const std::string name = prefix + to_utf8(entry.name);
             const std::string path = join_path(folder, entry.name);
+            const bool wanted = !entry.is_folder && is_wanted(path, name);
             if (entry.is_folder) {
                 walk(base, path, fmt::format("{}/", name));
             } else if (idtech::is_game_archive(name)) {
                 if (!matches_any(filter_.excludes, name)) archives.push_back(path);
-            } else if (filter_.accepts(name) && !is_overridden(name, base)) {
+            } else if (wanted && filter_.accepts(name) && !is_overridden(name, base)) {
                 add_found_file({.path = path, .name = name, .base = base, .companions = companions_});
             }
         }
@@ -162,6 +211,13 @@ private:
     FoundSources found_;
     std::vector<std::string> open_folders_;
     int open_archives_ = 0;
+    struct GlobUse {
+        const SourcePath* given;
+        bool matched = false;
+    };
+    std::vector<GlobUse> globs_;     // of the source that is being walked
+    std::size_t prefix_length_ = 0;  // what its names start with, which globs do not see
+    std::vector<SourcePath> matched_archives_;
     std::vector<std::string> companions_;                            // of the source that is being walked
     std::map<std::string, std::vector<std::string>> bases_by_name_;  // by folded name
 };

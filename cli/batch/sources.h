@@ -24,6 +24,9 @@ struct Source {
 struct SourcePath {
     std::string path;
     std::string base;  // the folder that names start from; empty for `path` itself, or a lone file's folder
+    // If not empty, just the files that match below the folder `path`. With an archive's extension, it names archives.
+    std::string glob;
+    Location written_at;  // in a recipe
 };
 
 // Globs on names. With no includes, everything is included.

@@ -24,13 +24,17 @@ std::vector<Command> all_commands() {
     std::vector<Command> commands;
     for (const auto make : {
              cook_command,
+             build_command,
+             init_command,
              info_command,
              image_command,
 
              export_command,
              verify_command,
              play_command,
+             diff_command,
              cache_command,
+             schema_command,
          }) {
         commands.push_back(make());
     }

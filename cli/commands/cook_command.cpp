@@ -1,4 +1,6 @@
 #include "cli/batch/pack_builder.h"
+#include "cli/checks/checks.h"
+#include "cli/checks/ci_reports.h"
 #include "cli/commands/commands.h"
 #include "cli/console/usage_error.h"
 #include "importers/registry.h"
@@ -19,10 +21,13 @@ ExitStatus run_cook(const Arguments& arguments, Console& console) {
     }
     for (const std::string& path : arguments.positionals) plan.sources.push_back({path});
     for (const std::string& text : arguments.all("set")) plan.rules.push_back(parse_rule(text));
+    add_checks(plan, {{read_check_flags(arguments)}});
+    const CiReports ci = read_ci_reports(arguments);
 
     PackBuilder builder(read_run_options(arguments), console);
     const PackReport report = builder.build(plan);
-    return builder.finish({&report, 1});
+    const ExitStatus status = builder.finish({&report, 1});
+    return write_ci_reports(ci, {&report, 1}, console) ? status : ExitStatus::failed;
 }
 
 }  // namespace
@@ -50,8 +55,9 @@ Command cook_command() {
             },
         .run = run_cook,
     };
-    for (Option& option : run_option_flags()) command.options.push_back(std::move(option));
-    for (Option& option : setting_options(any_setting)) command.options.push_back(std::move(option));
+    for (const auto& flags : {run_option_flags(), check_flags(), ci_report_flags(), setting_options(any_setting)}) {
+        command.options.insert(command.options.end(), flags.begin(), flags.end());
+    }
     return command;
 }
 

@@ -51,10 +51,9 @@ CookSettings RuleBook::with_rules(CookSettings settings, std::initializer_list<s
 void RuleBook::warn_about_unused_rules(Diagnostics& diagnostics) const {
     for (std::size_t i = 0; i < rules_.size(); ++i) {
         if (used_[i]) continue;
-        diagnostics.warn(
-            rules_[i].written_at, "unused-rule",
-            "no asset's name matches '{}', so its settings did nothing; names start below the source folder",
-            rules_[i].glob);
+        diagnostics.warn(rules_[i].written_at, "unused-rule",
+                         "no asset's name matches '{}', so its settings did nothing; names start below the {} folder",
+                         rules_[i].glob, rules_[i].written_at.file.empty() ? "source" : "recipe's");
     }
 }
 

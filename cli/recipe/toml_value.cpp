@@ -1,0 +1,139 @@
+#include "cli/recipe/toml_value.h"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <array>
+
+#include "formats/base/strings.h"
+
+namespace kiln {
+namespace {
+
+constexpr int deepest_toml_value = 16;
+constexpr int most_dots_in_a_line = 1000;
+
+Location toml_location(const std::string& path, const toml::source_region& region) {
+    return {path, region.begin.line, region.begin.column};
+}
+
+// TOML allows neither a lone CR nor the Ctrl-Z that ends a DOS file.
+std::string with_plain_line_ends(std::string_view text) {
+    while (text.ends_with('\x1A') || text.ends_with('\0')) text.remove_suffix(1);
+    std::string plain;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        if (text.substr(i, 2) != "\r\n") plain += text[i] == '\r' ? '\n' : text[i];
+    }
+    return plain;
+}
+
+// toml++ limits the nesting of arrays, but recurses without limit on the parts of a dotted key.
+void refuse_endless_keys(const std::string& path, std::string_view text) {
+    std::uint32_t number = 0;
+    for (const std::string_view line : split(text, '\n')) {
+        ++number;
+        int dots = 0;
+        char quote = 0;
+        for (std::size_t i = 0; i < line.size() && (quote != 0 || line[i] != '#'); ++i) {
+            const char c = line[i];
+            if (quote == '"' && c == '\\') {
+                ++i;
+            } else if (quote != 0) {
+                if (c == quote) quote = 0;
+            } else if (c == '"' || c == '\'') {
+                quote = c;
+            } else if (c == '.' && ++dots > most_dots_in_a_line) {
+                fail({path, number}, "syntax", "this key has too many parts");
+            }
+        }
+    }
+}
+
+void convert_scalar(const toml::node& node, TomlValue& value) {
+    value.type = TomlValue::Type::number;
+    if (const auto* text = node.as_string()) {
+        value.type = TomlValue::Type::string;
+        value.text = text->get();
+    } else if (const auto* integer = node.as_integer()) {
+        // A colour written as 0x0f0000 would otherwise pass as the six digits 983040.
+        if (integer->flags() != toml::value_flags::none) {
+            fail(value.at, "bad-value", "write a number in decimal, and a colour in quotes, as in \"ff00ff\"");
+        }
+        value.text = std::to_string(integer->get());
+    } else if (const auto* real = node.as_floating_point()) {
+        value.text = fmt::format("{}", real->get());
+    } else if (const auto* boolean = node.as_boolean()) {
+        value.type = TomlValue::Type::boolean;
+        value.text = boolean->get() ? "true" : "false";
+    } else {
+        value.type = TomlValue::Type::date;
+    }
+}
+
+TomlValue convert_toml(const std::string& path, const toml::node& node, int depth) {
+    TomlValue value{.at = toml_location(path, node.source())};
+    if (depth > deepest_toml_value) fail(value.at, "syntax", "this is nested too deeply");
+    if (const toml::table* table = node.as_table()) {
+        for (const auto& [key, member] : *table) {
+            TomlValue& item = value.items.emplace_back(convert_toml(path, member, depth + 1));
+            item.key = key.str();
+            item.key_at = toml_location(path, key.source());
+        }
+        std::ranges::stable_sort(value.items, {},
+                                 [](const TomlValue& item) { return std::pair(item.key_at.line, item.key_at.column); });
+    } else if (const toml::array* array = node.as_array()) {
+        value.type = TomlValue::Type::array;
+        for (const toml::node& item : *array) value.items.push_back(convert_toml(path, item, depth + 1));
+    } else {
+        convert_scalar(node, value);
+    }
+    return value;
+}
+
+// For the slips that people make most, where the parser's own words would not lead to the fix.
+std::string syntax_hint(std::string_view text, std::uint32_t line_number, std::string_view complaint) {
+    const std::vector<std::string_view> lines = split(text, '\n');
+    const std::string_view line = line_number >= 1 && line_number <= lines.size() ? lines[line_number - 1] : "";
+    const auto holds = [](std::string_view whole, std::string_view part) { return whole.find(part) != whole.npos; };
+    if (holds(line, "\\") && holds(line, "\"")) return fmt::format("; {}", backslash_hint);
+    if (holds(line, "\u201C") || holds(line, "\u2018")) return "; use straight quotes, not curly ones";
+    if (holds(line, "\u00A0")) return "; the line holds a no-break space";
+    if (holds(complaint, "cannot redefine") || !holds(line, "=") || holds(line, "\"") || holds(line, "'")) return "";
+    return "; text goes in quotes, and a decimal has a point";
+}
+
+}  // namespace
+
+std::string_view TomlValue::type_name() const {
+    constexpr std::array names = {"a string", "a number", "true or false", "a date", "a list", "a table"};
+    return names[static_cast<std::size_t>(type)];
+}
+
+TomlValue parse_toml(const TextFile& file) {
+    const std::string text = with_plain_line_ends(file.text());
+    refuse_endless_keys(file.path(), text);
+    try {
+        return convert_toml(file.path(), toml::parse(std::string_view(text)), 0);
+    } catch (const toml::parse_error& error) {
+        std::string_view complaint = error.description();
+        const bool has_preamble = complaint.starts_with("Error while ") && complaint.find(": ") != complaint.npos;
+        if (has_preamble) complaint.remove_prefix(complaint.find(": ") + 2);
+        fail(toml_location(file.path(), error.source()), "syntax", "this is not TOML: {}{}", complaint,
+             syntax_hint(text, error.source().begin.line, complaint));
+    }
+}
+
+std::string toml_string(std::string_view text) {
+    std::string quoted = "\"";
+    for (const char c : to_utf8(text)) {
+        if (c == '"' || c == '\\') quoted += '\\';
+        if (static_cast<unsigned char>(c) < 0x20 || c == 0x7F) {
+            quoted += fmt::format("\\u{:04X}", static_cast<int>(c));
+        } else {
+            quoted += c;
+        }
+    }
+    return quoted.append("\"");
+}
+
+}  // namespace kiln
