@@ -13,6 +13,7 @@ CONFINED_LIBRARIES = {
     r"assimp/": ("importers/assimp/worker/",),
     r"(GL|GLFW|EGL|epoxy|imgui)\b": ("player/",),
     r"CLI/": ("cli/console/parse_arguments.cpp",),
+    r"toml\+\+/": ("cli/recipe/toml_value.cpp",),
     r"nlohmann/": ("formats/base/json.cpp", "importers/assimp/worker/"),
     r"(oneapi|tbb)/": ("formats/base/parallel.cpp",),
 }
