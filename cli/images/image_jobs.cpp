@@ -21,9 +21,12 @@ Bytes texture_file_for(const ImageRun& run, const TextureRequest& request, const
         result.outcome.diagnostics.note({}, "block-size",
                                         "Direct3D 11 loads blocks only in sizes that are multiples of 4");
     }
+    const std::string_view meaning = info.content == pack::TextureContent::normal ? " normals"
+                                     : texture.srgb                               ? " sRGB"
+                                                                                  : "";
     result.description =
         fmt::format("{}, {}{}, {}", describe_surfaces(info.width, info.height, info.faces, info.layers),
-                    format_info(info.format).name, texture.srgb ? " sRGB" : "", counted(info.levels, "level"));
+                    format_info(info.format).name, meaning, counted(info.levels, "level"));
     if (info.psnr > 0) result.description += fmt::format(", PSNR {:.2f} dB", info.psnr);
     return encode_texture_file(texture, run.file);
 }

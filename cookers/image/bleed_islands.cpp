@@ -4,9 +4,9 @@
 #include <cmath>
 #include <optional>
 
+#include "cookers/image/atlas_background.h"
 #include "cookers/image/bleed.h"
 #include "cookers/image/edges.h"
-#include "formats/image/convert.h"
 
 namespace kiln {
 namespace {
@@ -109,28 +109,6 @@ bool overlap_heavily(std::span<const double> triangles) {
     return heights > 1000 + 8 * std::sqrt(static_cast<double>(triangles.size()));
 }
 
-// Five bits of each colour; everything transparent counts as black.
-std::size_t coarse_color(const Image& image, std::size_t index) {
-    const auto [red, green, blue, alpha] = pixel_at(image, static_cast<std::uint32_t>(index % image.width),
-                                                    static_cast<std::uint32_t>(index / image.width));
-    const auto bits = [](float value) { return static_cast<std::size_t>(to_unorm<std::uint8_t>(value) >> 3); };
-    return alpha == 0 ? 0 : bits(red) << 10 | bits(green) << 5 | bits(blue);
-}
-
-// The coarse colour of at least a quarter of the gaps, if there is one.
-std::optional<std::size_t> background_of(const Image& image, std::span<const BleedTexel> texels) {
-    std::vector<std::size_t> counts(std::size_t{1} << 15);
-    std::size_t gaps = 0;
-    for (std::size_t i = 0; i < texels.size(); i += texels.size() >> 18 | 1) {
-        if (texels[i] != BleedTexel::gap) continue;
-        ++gaps;
-        ++counts[coarse_color(image, i)];
-    }
-    const auto commonest = std::ranges::max_element(counts);
-    if (gaps == 0 || *commonest * 4 < gaps) return std::nullopt;
-    return commonest - counts.begin();
-}
-
 }  // namespace
 
 bool bleed_islands(Image& image, std::span<const double> triangles, bool only_atlases) {
@@ -140,7 +118,7 @@ bool bleed_islands(Image& image, std::span<const double> triangles, bool only_at
     IslandMask mask(image.width, image.height);
     for (std::size_t first = 0; first + 6 <= triangles.size(); first += 6)
         mask.add_triangle(triangles.subspan(first, 6));
-    const std::optional<std::size_t> background = background_of(image, mask.texels());
+    const std::optional<AtlasColor> background = find_background(image, mask.texels());
     if (only_atlases && !background) return false;
 
     // A grazed texel may be paint, or background that the painter's rasteriser missed. Far from any covered centre
@@ -150,11 +128,12 @@ bool bleed_islands(Image& image, std::span<const double> triangles, bool only_at
         if (mask.texels()[i] != BleedTexel::kept) continue;
         if (!mask.near_source(i)) {
             decided.emplace_back(i, BleedTexel::source);
-        } else if (!background || coarse_color(image, i) == *background) {
+        } else if (!background || nearly_same_color(visible_color(image, i), *background)) {
             decided.emplace_back(i, BleedTexel::gap);
         }
     }
     for (const auto& [index, texel] : decided) mask.texels()[index] = texel;
+    if (only_atlases && background) keep_unused_paint(image, *background, mask.texels());
     fill_gaps(image, mask.texels(), true);
     return true;
 }

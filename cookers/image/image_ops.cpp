@@ -101,7 +101,8 @@ Raster islands_node(const ImageExpression& node, Raster input, Diagnostics& diag
     const bool only_atlases = op_whole_number(node, 0, 0, 1) == 1;
     return with_pixels(std::move(input), [&](Image image) {
         if (bleed_islands(image, std::span(node.numbers).subspan(1), only_atlases)) {
-            diagnostics.note({}, "islands", "filled the gaps between the UV islands with their nearest colours");
+            diagnostics.note({}, "islands", "filled {} between the UV islands with their nearest colours",
+                             only_atlases ? "the flat background" : "the gaps");
         } else if (!only_atlases) {
             diagnostics.warn({}, "islands",
                              "the UV triangles overlap too heavily for an atlas; left the image as it is");

@@ -4,6 +4,7 @@
 
 #include "cookers/image/cube_maps.h"
 #include "cookers/image/image_edits.h"
+#include "formats/base/paths.h"
 #include "formats/image/image_analysis.h"
 #include "formats/scene/material.h"
 
@@ -34,11 +35,14 @@ public:
         use_.edges = edges();
         set_content(declared_content().value_or(TextureContent::color));
         if (!declared_content()) set_content(guessed_content());
-        use_.turns_normals = declared_content() == TextureContent::normal;
+        use_.turns_normals = use_.content == TextureContent::normal && (declared_content() || names_green());
         const bool from_heights = use_.content == TextureContent::normal && holds_heights();
         if (goal_ == ImageGoal::texture) fit_for_sampling();
+        keep_green_edits_to_normals();
 
-        image_ = with_rearranging_edits(std::move(image_), edits_);
+        ImageEdits of_source = edits_;
+        of_source.source_green_down &= !from_heights;
+        image_ = with_rearranging_edits(std::move(image_), of_source);
         const bool always = options_.bleed == Bleeding::always;
         const bool automatic = options_.bleed == Bleeding::automatic && !request_.nearest;
         // A source that comes in blocks has been prepared already.
@@ -63,6 +67,19 @@ private:
         return evaluator_.last_stored() && evaluator_.last_stored()->format != PixelFormat::rgba8;
     }
 
+    bool names_green() const { return edits_.source_green_down || edits_.green_down; }
+
+    // One setting may reach a whole folder or all of a model's textures, and must not turn their colours.
+    void keep_green_edits_to_normals() {
+        const bool may_be_vectors = options_.usage == TextureUsage::data || options_.format == PixelFormat::bc5;
+        if (!names_green() || use_.content == TextureContent::normal || may_be_vectors) return;
+        edits_.source_green_down = edits_.green_down = false;
+        if (declared_content()) return;
+        diagnostics_.warn({}, "usage",
+                          "this does not look like a normal map; left its green as it is (--usage normal says that "
+                          "it is one)");
+    }
+
     std::optional<Edges> edges() const {
         if (request_.is_source && options_.wrap == WrapChoice::automatic) return std::nullopt;
         const auto edge = [&](Wrap wrap) {
@@ -85,7 +102,6 @@ private:
         if (options_.usage == TextureUsage::color) return TextureContent::color;
         if (options_.usage == TextureUsage::data) return TextureContent::data;
         if (options_.usage == TextureUsage::normal || !edits_.detail_normals.empty()) return TextureContent::normal;
-        if (edits_.source_green_down && request_.is_source) return TextureContent::normal;
         if (edits_.cube == CubeSource::normalization) return TextureContent::data;
         if (request_.is_source) return std::nullopt;
         if (request_.role == TextureRole::normal || request_.role == TextureRole::height) return TextureContent::normal;
@@ -97,6 +113,7 @@ private:
                                               [](const PackedChannel& channel) { return !channel.path.empty(); });
         if (packs_colors || options_.format == PixelFormat::bc4) return TextureContent::data;
         const Image& image = source();
+        if (names_green() && (!edits_.swizzle.empty() || looks_like_normal_map(image))) return TextureContent::normal;
         if (edits_.swizzle.empty() && is_surely_normal_map(image)) {
             diagnostics_.note({}, "usage", "the pixels are those of a normal map; if it is not one, set --usage");
             if (edits_.flip_x || edits_.flip_y || edits_.quarter_turns != 0) {
@@ -112,7 +129,10 @@ private:
         const bool is_data =
             image.channels == 1 && !gains_alpha && (image.type != SampleType::u8 || one_channel_format);
         const auto& stored = evaluator_.last_stored();
-        return is_data || (stored && stored->format == PixelFormat::bc5) ? TextureContent::data : TextureContent::color;
+        // Many DDS files hold colour without saying sRGB, but a KTX2 file means what it says.
+        const bool stored_as_data =
+            stored && (stored->format == PixelFormat::bc5 || (!stored->srgb && file_extension(image_.name) == ".ktx2"));
+        return is_data || stored_as_data ? TextureContent::data : TextureContent::color;
     }
 
     // Artists mix the two kinds of bump map up, so the pixels have the last word.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "formats/image/convert.h"
 
@@ -27,14 +28,23 @@ bool colors_agree(const Image& image, Sample tolerance) {
     return true;
 }
 
-// `lean` is the tangent of the largest angle by which the mean normal may tilt.
-bool holds_normals(const Image& image, double lean) {
-    if (image.channels < 3) return false;
+// Means over the pixels of an image, taken as vectors.
+struct MeanVector {
+    double lean = 0;    // the tangent of the angle by which it tilts along x or y
+    double length = 0;  // of each pixel's own vector
+    double spread = 0;  // the standard deviation of x and y together
+};
+
+// Empty unless most of the pixels could be normals.
+std::optional<MeanVector> mean_normal(const Image& image) {
+    if (image.channels < 3) return std::nullopt;
     const std::size_t total = pixel_count(image);
     const std::size_t probes = std::min<std::size_t>(total, 16384);
     std::size_t counted = 0;
     std::size_t plausible = 0;
     std::array<double, 3> sum{};
+    double lengths = 0;
+    double squares = 0;
     for (std::size_t probe = 0; probe < probes; ++probe) {
         // A large prime stride cannot fall in step with a pattern in the image.
         const std::size_t index = probe * 2654435761U % total;
@@ -49,19 +59,27 @@ bool holds_normals(const Image& image, double lean) {
         const double length = std::sqrt(x * x + y * y + z * z);
         if (length > 0.75 && length < 1.25 && z > -0.05) ++plausible;
         sum = {sum[0] + x, sum[1] + y, sum[2] + z};
+        lengths += length;
+        squares += x * x + y * y;
     }
-    return counted > 0 && counted * 8 >= probes && plausible * 10 >= counted * 8 &&
-           sum[2] * lean > std::max(std::abs(sum[0]), std::abs(sum[1]));
+    if (counted == 0 || counted * 8 < probes || plausible * 10 < counted * 8 || !(sum[2] > 0)) return std::nullopt;
+    const auto count = static_cast<double>(counted);
+    const double variance = (squares - (sum[0] * sum[0] + sum[1] * sum[1]) / count) / count;
+    return MeanVector{std::max(std::abs(sum[0]), std::abs(sum[1])) / sum[2], lengths / count,
+                      std::sqrt(std::max(0.0, variance))};
 }
 
 }  // namespace
 
 bool looks_like_normal_map(const Image& image) {
-    return holds_normals(image, 0.8);
+    const std::optional<MeanVector> mean = mean_normal(image);
+    return mean && mean->lean < 0.8;
 }
 
 bool is_surely_normal_map(const Image& image) {
-    return holds_normals(image, 0.12);
+    // A pale blue sky leans one way and hardly varies, where bumps lean every way.
+    const std::optional<MeanVector> mean = mean_normal(image);
+    return mean && mean->lean < std::min(0.12, 0.035 + mean->spread / 2) && std::abs(mean->length - 1) < 0.1;
 }
 
 bool looks_grey(const Image& image) {

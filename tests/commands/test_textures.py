@@ -21,9 +21,9 @@ def write_model(name, uvs, maps="map_Kd atlas.png"):
     return write(f"{name}.obj", text)
 
 
-def write_atlas():
+def write_atlas(islands=((LEFT, GREEN), (RIGHT, BLUE))):
     atlas = Image.new("RGB", (64, 64), MAGENTA)
-    for uvs, color in ((LEFT, GREEN), (RIGHT, BLUE)):
+    for uvs, color in islands:
         ImageDraw.Draw(atlas).polygon([(64 * u - 0.5, 64 * v - 0.5) for u, v in uvs], color, color)
         ImageDraw.Draw(atlas).line([(64 * u - 0.5, 64 * v - 0.5) for u, v in uvs + uvs[:1]], color, 3)
     atlas.save("atlas.png")
@@ -75,7 +75,7 @@ def test_edits_reach_a_models_textures_only_by_a_rule():
 
 @pytest.mark.parametrize("shift", [0, -3])
 def test_an_atlas_shows_no_background_at_any_level(shift):
-    write_atlas()
+    write_atlas([(LEFT, GREEN)])
     pack = cook(write_model("a", [(u, v + shift) for u, v in LEFT]), "--format", "rgba8")
     for mip in range(7):
         assert (exported(pack, "atlas.png", mip)[..., :3] == GREEN).all()
@@ -89,6 +89,51 @@ def test_a_shared_atlas_keeps_every_models_islands():
     painted = source[..., 0] == 0
     for result in (exported(pack, "atlas.png"), read_image("bled.png")):
         assert (result[painted] == source[painted]).all() and (result[..., 0] == 0).all()
+
+
+def test_paint_that_no_model_uses_is_kept():
+    source = write_atlas()
+    source[28:33, 42:47, :3] = MAGENTA  # a letter on the unused island, in the background's colour
+    write_image("atlas.png", source)
+    unused = (source[..., :3] == BLUE).all(-1)
+    unused[28:33, 42:47] = True
+    model = write_model("a", LEFT)
+    result = exported(cook(model, "--format", "rgba8"), "atlas.png")
+    assert (result[unused] == source[unused]).all() and (result[~unused][:, :3] == GREEN).all()
+    assert (exported(cook(model, "--format", "rgba8", "--bleed", "always"), "atlas.png")[..., :3] == GREEN).all()
+
+
+@pytest.mark.parametrize("cells", [[[0, 1], [2, 3]], np.tile([[0, 0], [0, 1]], (8, 8))], ids=["palette", "pattern"])
+def test_a_flat_colour_of_the_picture_is_no_background(cells):
+    colors = np.array([GREEN, BLUE, MAGENTA, (90, 90, 90)])[np.array(cells)]
+    source = read_image(write_image("atlas.png", colors.repeat(64 // len(cells), 0).repeat(64 // len(cells), 1)))
+    model = write_model("a", [(0.02, 0.02), (0.48, 0.02), (0.02, 0.48)])
+    assert (exported(cook(model, "--format", "rgba8"), "atlas.png") == source).all()
+
+
+@pytest.mark.parametrize("setting", ["green=down", "source-green=down"])
+def test_a_green_convention_changes_only_normals(setting):
+    write_maps()
+    model = write_model("a", [(0, 0), (2, 0), (0, 2)], "map_Kd color.png\nbump normals.png")
+    for sources in ([model], ["color.png", "normals.png"]):
+        pack = cook(*sources, "--format", "rgba8", "--set", f"*.png:{setting}")
+        assert (exported(pack, "color.png") == read_image("color.png")).all()
+        assert abs(exported(pack, "normals.png")[..., 1] + read_image("normals.png")[..., 1] - 255).max() <= 1
+    assert "[usage]" in kiln("image", "color.png", "--set", f"*:{setting}", "-o", "a.png").stderr
+
+
+def test_heights_have_no_green_to_invert():
+    write_maps()
+    kiln("image", "grey.png", "--normal-map", "-o", "a.png")
+    kiln("image", "grey.png", "--normal-map", "--source-green", "down", "-o", "b.png")
+    assert (read_image("a.png") == read_image("b.png")).all()
+
+
+def test_pale_blue_is_not_taken_for_normals():
+    colors = {"sky.png": (130, 140, 250), "wall.png": (128, 128, 230), "flat.png": (128, 128, 255)}
+    found = assets(cook(*(write_image(name, np.full((8, 8, 3), color)) for name, color in colors.items())))
+    assert [found[name]["content"] for name in colors] == ["color", "color", "normal"]
+    assert "bc5 normals" in kiln("image", "flat.png", "-o", "flat.dds").stderr
 
 
 def test_what_may_be_seen_whole_is_never_bled():
@@ -119,6 +164,15 @@ def test_export_gives_what_image_writes(extension):
     assert Path(f"a.{extension}").read_bytes() == Path(f"b.{extension}").read_bytes()
     assert exported(pack, "color.png", 3).shape == (3, 3, 4)
     assert "no mip 5" in kiln("export", pack, "color.png", "--mip", 5, "-o", "a.png", status=None).stderr
+
+
+@pytest.mark.parametrize("usage", ["color", "data"])
+def test_a_ktx2_source_keeps_its_colour_space(usage):
+    write_maps()
+    kiln("image", "color.png", "--usage", usage, "-o", "a.ktx2")
+    kiln("image", "a.ktx2", "-o", "b.ktx2")
+    assert Path("a.ktx2").read_bytes() == Path("b.ktx2").read_bytes()
+    assert assets(cook("a.ktx2"))["a.ktx2"]["content"] == usage
 
 
 def test_sampler_settings_are_stored_for_each_texture():
