@@ -148,6 +148,32 @@ def test_a_damaged_archive_in_a_root_is_only_a_warning():
     assert (warning["severity"], warning["file"]) == ("warning", "base/pak0.pk4")
 
 
+def test_a_comment_left_open_costs_only_its_own_declaration():
+    shutil.copytree(SHAPE, "mod/models/shape")
+    write("mod/models/shape/other.tga", IMAGE)
+    good = "models/shape/skin\n{\n diffusemap models/shape/other\n}\n"
+    write("mod/materials/a.mtr", "bad\n{\n /* diffusemap x\n}\n" + good)
+    assert image_of(f"mod/{MESH_PATH}", "--strict") == "mod/models/shape/other.tga"
+    write("mod/materials/a.mtr", "fine { }\n/* the rest is unused\n" + good)
+    assert image_of(f"mod/{MESH_PATH}", "--strict") == f"mod/{IMAGE_PATH}"
+
+
+@pytest.mark.parametrize(
+    "rest, warnings", [(" twoSided\n}", 1), (" {\n map _white\n }\n}", 1), ("}", 0), ("next {\n}\n twoSided\n}", 0)]
+)
+def test_a_brace_that_cuts_a_material_short_is_reported(rest, warnings):
+    shutil.copytree(SHAPE, "mod/models/shape")
+    write("mod/materials/a.mtr", "models/shape/skin\n{\n diffusemap models/shape/skin\n }\n" + rest)
+    found = [(each["code"], each["line"]) for each in info(f"mod/{MESH_PATH}")["diagnostics"]]
+    assert found == [("extra-brace", 4)] * warnings
+
+
+@pytest.mark.parametrize("anims, line", [("anim a a.md5anim {\nframe 1\nframe 2 step }", 3), ("anim a\nanim b b", 3)])
+def test_a_half_written_line_does_not_swallow_the_next(anims, line):
+    (error,) = info(write("a.def", f"model a {{\n{anims}\n}}"), status=1)["diagnostics"]
+    assert (error["code"], error["line"]) == ("syntax", line)
+
+
 def test_the_foundry_sample_cooks_cleanly():
     cooked = assets(cook(SAMPLES / "foundry", "--strict"))
     models = [name for name in cooked if cooked[name]["type"] == "model"]

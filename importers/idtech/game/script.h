@@ -17,7 +17,10 @@ inline constexpr Dialect script_dialect{.punctuation = "{}", .slash_comments = t
 // One `[type] name { ... }` of a script, not yet parsed. It is shared between threads.
 class Declaration {
 public:
-    Declaration(DeclarationKind kind, std::string name, TextFile body, bool closed);
+    // `early` is a closing brace too many, after which more of the body follows.
+    enum class Ending : std::uint8_t { closed, missing, early };
+
+    Declaration(DeclarationKind kind, std::string name, TextFile body, Ending ending);
 
     DeclarationKind kind() const { return kind_; }
     const std::string& name() const { return name_; }
@@ -26,18 +29,18 @@ public:
     Hash hash() const;
     // A copy of the text between the braces, for one thread to parse.
     TextFile body() const { return body_; }
-    // The same, with a warning if the closing brace is missing.
+    // The same, with a warning if the closing brace is missing or early.
     TextFile body(Diagnostics& diagnostics) const;
 
 private:
     DeclarationKind kind_;
     std::string name_;
     TextFile body_;
-    bool closed_;
+    Ending ending_;
 };
 
 // Splits a .def, .mtr, .skin or .shader file by its braces, leaving out the types that kiln has no use for. A brace too
-// few or too many harms only its own declaration. Never throws.
+// few or too many, or a comment left open, harms only its own declaration. Never throws.
 std::vector<Declaration> split_script(const TextFile& script);
 
 // Equal for two spellings of one name: it ignores letter case and the direction of slashes.

@@ -83,6 +83,7 @@ void read_frame_commands(Lexer& lexer, AnimDef& anim, Diagnostics& diagnostics) 
         }
         FrameCommand& command = anim.commands.emplace_back(FrameCommand{.location = lexer.here()});
         command.frame = lexer.integer();
+        if (at_frame_command(lexer)) fail(command.location, "syntax", "this frame has no command");
         command.event.name = lexer.name("a command");
         while (!lexer.at_line_end() && !lexer.peek().is("}") && !at_frame_command(lexer)) {
             const Token argument = lexer.next();
@@ -94,6 +95,7 @@ void read_frame_commands(Lexer& lexer, AnimDef& anim, Diagnostics& diagnostics) 
 AnimDef read_anim(Lexer& lexer, Diagnostics& diagnostics) {
     AnimDef anim{.name = lexer.name("the name of an animation")};
     anim.alias = alias_of(anim.name);
+    if (lexer.peek().is("anim")) lexer.fail_expecting("the path of an .md5anim");
     do {
         anim.files.push_back(read_written(lexer, "the path of an .md5anim"));
     } while (lexer.accept(","));
