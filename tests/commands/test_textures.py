@@ -133,7 +133,7 @@ def test_pale_blue_is_not_taken_for_normals():
     colors = {"sky.png": (130, 140, 250), "wall.png": (128, 128, 230), "flat.png": (128, 128, 255)}
     found = assets(cook(*(write_image(name, np.full((8, 8, 3), color)) for name, color in colors.items())))
     assert [found[name]["content"] for name in colors] == ["color", "color", "normal"]
-    assert "bc5 normals" in kiln("image", "flat.png", "-o", "flat.dds").stderr
+    assert "bc5 normals" in kiln("image", "flat.png", "-o", "flat.dds").stdout
 
 
 def test_what_may_be_seen_whole_is_never_bled():
