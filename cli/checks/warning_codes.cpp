@@ -11,7 +11,7 @@ std::vector<std::string> warning_codes() {
         anim-error-missed archive-escape assimp bad-archive bad-count bad-event-frame bad-frame-rate bad-frames
         bad-index bad-keys bad-material bad-normals bad-number bad-numbering bad-skin block-size blocks-decoded
         cache-unwritable clamped clip-past-end decimal-comma declared-material declared-twice degenerate-triangles
-        depfile-name depth-reduced dropped duplicate-material extra-data far-from-origin file-search
+        depfile-name depth-reduced dropped duplicate-material extra-brace extra-data far-from-origin file-search
         format-loses-channels influences-dropped invisible-material islands key-order libtiff link-loop missing-anim
         missing-file missing-head missing-joint missing-library missing-material missing-object missing-parent
         missing-part missing-root missing-skin missing-table missing-tag missing-texture mixed-sizes more-images
