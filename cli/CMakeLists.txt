@@ -1,5 +1,5 @@
 # libcurl is loaded on first use, so only its headers are needed here.
-kiln_layer(build FOLDERS build USES base PRIVATE PkgConfig::xxhash ${CMAKE_DL_LIBS})
+kiln_layer(build FOLDERS build USES base PRIVATE PkgConfig::xxhash)
 target_include_directories(kiln_build SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
 
 kiln_layer(cli FOLDERS batch checks commands console images info recipe settings watch

@@ -1,6 +1,6 @@
 kiln_layer(base FOLDERS base
     PUBLIC fmt::fmt
-    PRIVATE nlohmann_json::nlohmann_json PkgConfig::xxhash TBB::tbb Threads::Threads PkgConfig::utf8proc)
+    PRIVATE nlohmann_json::nlohmann_json PkgConfig::xxhash TBB::tbb Threads::Threads PkgConfig::utf8proc ${CMAKE_DL_LIBS})
 
 kiln_subfolders(image_folders image)
 kiln_layer(image FOLDERS ${image_folders} USES base

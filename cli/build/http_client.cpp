@@ -1,12 +1,13 @@
 #include "cli/build/http_client.h"
 
 #include <curl/curl.h>
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <new>
 #include <optional>
+
+#include "formats/base/shared_library.h"
 
 namespace kiln {
 namespace {
@@ -25,20 +26,19 @@ struct Curl {
 };
 
 std::optional<Curl> load_curl() {
-    void* library = dlopen("libcurl.so.4", RTLD_NOW | RTLD_LOCAL);
-    if (!library) library = dlopen("libcurl-gnutls.so.4", RTLD_NOW | RTLD_LOCAL);
-    if (!library) return std::nullopt;
-    const auto bind = [&]<class Function>(Function& function, const char* name) {
-        function = reinterpret_cast<Function>(dlsym(library, name));
-        return function != nullptr;
-    };
+    SharedLibrary library({"libcurl.so.4", "libcurl-gnutls.so.4"});
     Curl curl;
-    const bool whole = bind(curl.global_init, "curl_global_init") && bind(curl.init, "curl_easy_init") &&
-                       bind(curl.reset, "curl_easy_reset") && bind(curl.cleanup, "curl_easy_cleanup") &&
-                       bind(curl.set, "curl_easy_setopt") && bind(curl.info, "curl_easy_getinfo") &&
-                       bind(curl.perform, "curl_easy_perform") && bind(curl.describe, "curl_easy_strerror") &&
-                       bind(curl.append, "curl_slist_append") && bind(curl.free_list, "curl_slist_free_all");
-    if (!whole || curl.global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) return std::nullopt;
+    library.bind(curl.global_init, "curl_global_init");
+    library.bind(curl.init, "curl_easy_init");
+    library.bind(curl.reset, "curl_easy_reset");
+    library.bind(curl.cleanup, "curl_easy_cleanup");
+    library.bind(curl.set, "curl_easy_setopt");
+    library.bind(curl.info, "curl_easy_getinfo");
+    library.bind(curl.perform, "curl_easy_perform");
+    library.bind(curl.describe, "curl_easy_strerror");
+    library.bind(curl.append, "curl_slist_append");
+    library.bind(curl.free_list, "curl_slist_free_all");
+    if (!library.is_whole() || curl.global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) return std::nullopt;
     return curl;
 }
 
