@@ -14,6 +14,7 @@ add_dependencies(kiln-tests kiln-import)
 target_compile_options(kiln-tests PRIVATE -O0)
 set_property(SOURCE support/test_files.cpp PROPERTY COMPILE_DEFINITIONS KILN_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(kiln-tests PRIVATE
+    kiln::build
     kiln::cookers
     kiln::importers
     GTest::gmock_main

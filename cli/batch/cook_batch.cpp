@@ -108,7 +108,7 @@ private:
         }
     }
 
-    void cook_models(const std::vector<ModelJob>& jobs) {
+    void cook_models(std::vector<ModelJob>& jobs) {
         std::vector<Finished<ModelResult>> finished = runner_.cook(jobs);
         for (std::size_t i = 0; i < jobs.size(); ++i) {
             const Source& source = jobs[i].source;
@@ -139,8 +139,8 @@ private:
             return;
         }
         std::vector<std::size_t>& uses = texture_jobs_by_model_.emplace_back();
-        for (const TextureRequest& request : piece.cooked.textures)
-            uses.push_back(textures_.add_use(job, name, request));
+        for (TextureRequest& request : piece.cooked.textures)
+            uses.push_back(textures_.add_use(job, name, std::move(request)));
         report.name = name;
         result_.reports.push_back(std::move(report));
         result_.assets.push_back({name, std::move(piece.cooked.asset)});

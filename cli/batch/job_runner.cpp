@@ -19,13 +19,17 @@ pack::AssetData& product_of(TextureResult& result) {
     return result.asset;
 }
 
-ModelResult run_job(Workspace& workspace, ModelJob job, bool in_full) {
+ModelResult run_job(Workspace& workspace, ModelJob& job, bool in_full) {
     job.textures_only = !in_full;
-    return run_model_job(workspace, job);
+    return run_model_job(workspace, with_absolute_paths(job));
 }
 
-TextureResult run_job(Workspace& workspace, const TextureJob& job, bool in_full) {
-    return in_full ? run_texture_job(workspace, job) : TextureResult{};
+TextureResult run_job(Workspace& workspace, TextureJob& job, bool in_full) {
+    if (!in_full) return {};
+    std::vector<float> islands = std::exchange(job.request.islands, {});
+    TextureJob absolute = with_absolute_paths(job);
+    absolute.request.islands = std::move(islands);
+    return run_texture_job(workspace, absolute);
 }
 
 Diagnostics spelled_diagnostics(const Anchor& anchor, std::span<const PortableDiagnostic> portable) {
@@ -137,11 +141,11 @@ void JobRunner::look_up(const Job& job, Attempt& attempt, Finished<Result>& fini
 }
 
 template <class Result, class Job>
-void JobRunner::run(const Job& job, Attempt& attempt, Finished<Result>& finished) {
+void JobRunner::run(Job& job, Attempt& attempt, Finished<Result>& finished) {
     const bool in_full = finished.status == AssetReport::Status::cooked;
     const Anchor anchor = anchor_of(job);
     Result& result = finished.result;
-    result = run_job(workspace_, with_absolute_paths(job), in_full);
+    result = run_job(workspace_, job, in_full);
     JobOutcome& outcome = result.outcome;
     const bool wanted = cache_ && in_full && !outcome.failed;
     if (wanted) watch_warned_lines(outcome);
@@ -156,7 +160,7 @@ void JobRunner::run(const Job& job, Attempt& attempt, Finished<Result>& finished
 }
 
 template <class Result, class Job>
-std::vector<Finished<Result>> JobRunner::cook_all(const std::vector<Job>& jobs) {
+std::vector<Finished<Result>> JobRunner::cook_all(std::vector<Job>& jobs) {
     std::vector<Finished<Result>> finished(jobs.size());
     std::vector<Attempt> attempts(jobs.size());
     parallel_for_each(jobs.size(), [&](std::size_t i) { look_up(jobs[i], attempts[i], finished[i]); });
@@ -186,11 +190,11 @@ std::vector<Finished<Result>> JobRunner::cook_all(const std::vector<Job>& jobs) 
     return finished;
 }
 
-std::vector<Finished<ModelResult>> JobRunner::cook(const std::vector<ModelJob>& jobs) {
+std::vector<Finished<ModelResult>> JobRunner::cook(std::vector<ModelJob>& jobs) {
     return cook_all<ModelResult>(jobs);
 }
 
-std::vector<Finished<TextureResult>> JobRunner::cook(const std::vector<TextureJob>& jobs) {
+std::vector<Finished<TextureResult>> JobRunner::cook(std::vector<TextureJob>& jobs) {
     return cook_all<TextureResult>(jobs);
 }
 

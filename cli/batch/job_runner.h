@@ -36,9 +36,9 @@ public:
     Workspace& workspace() { return workspace_; }
 
     // Results are in the order of the jobs. In a dry run, or for another shard's job, a model that is not cached gives
-    // just its textures, and a texture gives nothing.
-    std::vector<Finished<ModelResult>> cook(const std::vector<ModelJob>& jobs);
-    std::vector<Finished<TextureResult>> cook(const std::vector<TextureJob>& jobs);
+    // just its textures, and a texture gives nothing. A texture's job may lose its islands, which can be large.
+    std::vector<Finished<ModelResult>> cook(std::vector<ModelJob>& jobs);
+    std::vector<Finished<TextureResult>> cook(std::vector<TextureJob>& jobs);
     std::vector<Finished<ListingResult>> list(const std::vector<ModelJob>& jobs);
 
     JobKeys take_keys() { return std::move(keys_); }
@@ -47,11 +47,11 @@ private:
     struct Attempt;
 
     template <class Result, class Job>
-    std::vector<Finished<Result>> cook_all(const std::vector<Job>& jobs);
+    std::vector<Finished<Result>> cook_all(std::vector<Job>& jobs);
     template <class Result, class Job>
     void look_up(const Job& job, Attempt& attempt, Finished<Result>& finished);
     template <class Result, class Job>
-    void run(const Job& job, Attempt& attempt, Finished<Result>& finished);
+    void run(Job& job, Attempt& attempt, Finished<Result>& finished);
 
     bool is_ours(const std::string& name) const;
     std::string explain(const Attempt& attempt, const Anchor& anchor, const std::string& source) const;

@@ -41,7 +41,7 @@ std::size_t TexturePlan::add_source(const Source& image) {
         Claim::source);
 }
 
-std::size_t TexturePlan::add_use(const ModelJob& model, const std::string& model_name, const TextureRequest& request) {
+std::size_t TexturePlan::add_use(const ModelJob& model, const std::string& model_name, TextureRequest request) {
     std::string source = model.source.path;
     for (const ImageExpression* leaf : source_images(request.image)) {
         if (leaf->op != ImageOp::file) continue;
@@ -50,7 +50,7 @@ std::size_t TexturePlan::add_use(const ModelJob& model, const std::string& model
     }
     const std::string name = preferred_name(model, model_name, request);
     const bool plain = request.image.op == ImageOp::file && holds_color(request.role);
-    return add({name, source, request, rules_.for_texture_of(model_name, name)},
+    return add({name, source, std::move(request), rules_.for_texture_of(model_name, name)},
                plain ? Claim::plain_color : Claim::other);
 }
 

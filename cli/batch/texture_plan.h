@@ -15,7 +15,7 @@ public:
 
     // Both return the index of the texture's job. Call them in an order that does not depend on timing.
     std::size_t add_source(const Source& image);
-    std::size_t add_use(const ModelJob& model, const std::string& model_name, const TextureRequest& request);
+    std::size_t add_use(const ModelJob& model, const std::string& model_name, TextureRequest request);
 
     // Whether a model uses this image file.
     bool is_used(const std::string& path) const;

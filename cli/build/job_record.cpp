@@ -11,7 +11,7 @@ namespace kiln {
 namespace {
 
 // The level from which the question leads down towards the anchor, or 0 if it does not.
-std::uint32_t level_of_descent(const Anchor& anchor, const Question& question, const Hash& answer) {
+std::uint32_t level_of_descent(const Anchor& anchor, const Question& question) {
     if (!question.path.starts_with('/') || question.kind == Question::Kind::contents) return 0;
     const std::vector<std::string>& lineage = anchor.lineage();
     std::string from = question.path;
@@ -23,7 +23,7 @@ std::uint32_t level_of_descent(const Anchor& anchor, const Question& question, c
     const std::string_view below = file_name(lineage[level - 1]);
     if (is_lookup) return fold_name(way.substr(0, way.find('/'))) == fold_name(below) ? level : 0;
     if (question.kind == Question::Kind::listing) return matches_glob(question.name, below) ? level : 0;
-    return answer == Hash{} ? 0 : level;  // the script may lie anywhere below
+    return level;  // a script may lie anywhere below, and what is asked for may be the source's own path from there
 }
 
 std::map<std::string_view, std::string_view> items_of(std::string_view description) {
@@ -44,7 +44,7 @@ JobRecord make_record(const Anchor& anchor, std::string description, const Obser
     std::uint32_t named_levels = 0;
     for (const auto& [question, answer] : observations) {
         record.answers.emplace_back(Question{question.kind, anchor.portable(question.path), question.name}, answer);
-        named_levels = std::max(named_levels, level_of_descent(anchor, question, answer));
+        named_levels = std::max(named_levels, level_of_descent(anchor, question));
         const bool at_top = question.path == "/" || (top > 0 && question.path == anchor.lineage()[top - 1]);
         if (at_top) record.searched_levels = std::max(top, 1U);
     }

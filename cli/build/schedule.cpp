@@ -29,6 +29,7 @@ std::uint64_t default_memory_budget() {
 // helping.
 void run_within_budget(std::span<const std::uint64_t> memory_needs, std::uint64_t budget,
                        const std::function<void(std::size_t)>& run) {
+    if (memory_needs.size() == 1) return run(0);  // without even asking for the number of cores
     std::vector<std::size_t> order(memory_needs.size());
     std::iota(order.begin(), order.end(), std::size_t{0});
     std::ranges::stable_sort(order, std::greater(), [&](std::size_t index) { return memory_needs[index]; });

@@ -175,6 +175,18 @@ def test_a_mesh_that_moves_deep_into_a_game_finds_its_material():
     assert "textures/skin.tga" in assets("out.kpak")
 
 
+def test_a_mesh_in_a_renamed_folder_finds_the_skins_for_its_new_path():
+    md5_mesh("game/models/old/a.md5mesh", "plain")
+    write("game/materials/all.mtr", material("plain", "_white") + material("burnt", "textures/burnt"))
+    write("game/skins/all.skin", "skin burnt {\n  model models/new/a.md5mesh\n  plain burnt\n}\n")
+    picture("game/textures/burnt.tga", 1)
+    build("game/models/old/a.md5mesh")
+    assert "textures/burnt.tga" not in assets("out.kpak")
+    os.rename("game/models/old", "game/models/new")
+    build("game/models/new/a.md5mesh")
+    assert "textures/burnt.tga" in assets("out.kpak")
+
+
 def test_a_changed_declaration_cooks_only_its_users():
     for name, shade in [("a", 1), ("b", 2), ("c", 3)]:
         md5_mesh(f"game/models/{name}.md5mesh", f"skin_{name}")
@@ -238,6 +250,13 @@ def test_a_file_that_the_run_reads_is_not_written_over(art):
     for flags in (["-o", "art/a.mtl"], ["-o", "out.kpak", "--depfile", "art/a.mtl"]):
         assert "output-is-source" in kiln("cook", "art", *flags, status=1).stderr
     assert Path("art/a.mtl").read_bytes() == before
+
+
+def test_the_largest_job_starts_first():
+    for name, side in [("a.png", 8), ("b.png", 200), ("c.tga", 100), ("d.jpg", 150)]:
+        picture(f"art/{name}", 1, side)  # of one shade, so that only its header tells its size
+    progress = kiln("cook", "art", "-o", "out.kpak", "-v", "-j", "2", "--memory", "1K").stderr
+    assert [line.split()[1] for line in progress.splitlines() if line[0] == "["] == ["b.png", "d.jpg", "c.tga", "a.png"]
 
 
 def test_where_the_cache_lies(monkeypatch):

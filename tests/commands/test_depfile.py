@@ -36,7 +36,6 @@ class Tool:
     def check_runs_once(self):
         assert self.runs_kiln()
         assert not self.runs_kiln()
-        kiln("cook", self.source, "-o", "/dev/null")
         clean = Path(os.environ["XDG_CACHE_HOME"], "clean.kpak")
         kiln("cook", self.source, "--no-cache", "-o", clean)
         assert Path(self.pack).read_bytes() == clean.read_bytes()
