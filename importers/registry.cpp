@@ -11,6 +11,7 @@
 #include "importers/ice/import_ice.h"
 #include "importers/idtech/import_idtech.h"
 #include "importers/image/read_image.h"
+#include "importers/import_checks.h"
 #include "importers/obj/import_obj.h"
 #include "importers/vrml/import_vrml.h"
 
@@ -55,8 +56,11 @@ bool has_image_extension(std::string_view path) {
 ImportedModel import_model(ImportContext& context) {
     const ModelFormat* format = find_model_format(context.path);
     if (!format) fail({context.path}, "unknown-format", "this is not a kind of model that kiln reads; see kiln --help");
+    warn_about_missing_roots(context);
     ImportedModel model = format->import(context);
     validate(model.scene, {context.path});
+    warn_about_geometry(context, model.scene);
+    warn_about_unused_options(context, model);
     return model;
 }
 

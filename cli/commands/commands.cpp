@@ -57,7 +57,16 @@ void apply_limit(std::string_view text) {
     if (name == names.end() || value < 1) {
         throw UsageError("--limit takes NAME=N with one of {}, not '{}'", join(names, ", "), text);
     }
-    set_limit(static_cast<Limit>(name - names.begin()), static_cast<std::uint64_t>(value));
+    const auto which = static_cast<Limit>(name - names.begin());
+    // The parsers recurse, and must stay within a thread's stack.
+    constexpr std::int64_t deepest_nesting = 1024;
+    if (which == Limit::nesting && value > deepest_nesting)
+        throw UsageError("--limit nesting can be at most {}", deepest_nesting);
+    set_limit(which, static_cast<std::uint64_t>(value));
+}
+
+void print_failure_json(Console& console) {
+    console.print_json(Json::object({{"ok", false}, {"diagnostics", console.reported_json()}}));
 }
 
 ExitStatus run_command(const Command& command, const Arguments& arguments) {
@@ -90,8 +99,7 @@ ExitStatus run_command(const Command& command, const Arguments& arguments) {
         failure = {Severity::error, {}, "out-of-memory", "out of memory"};
     }
     console.report(failure);
-    if (arguments.flag("json"))
-        console.print_json(Json::object({{"ok", false}, {"diagnostics", console.reported_json()}}));
+    if (arguments.flag("json")) print_failure_json(console);
     return ExitStatus::failed;
 }
 
@@ -114,6 +122,7 @@ const Command* take_command(const std::vector<Command>& commands, std::vector<st
 }  // namespace
 
 ExitStatus run_kiln(std::vector<std::string> words) {
+    const bool wants_json = std::ranges::find(words, "--json") != words.end();
     const std::vector<Command> commands = all_commands();
     const Command* command = nullptr;
     try {
@@ -132,7 +141,9 @@ ExitStatus run_kiln(std::vector<std::string> words) {
         }
         return ExitStatus::done;
     } catch (const UsageError& error) {
-        Console(Verbosity::normal).report({Severity::error, {}, "usage", error.what()});
+        Console console(Verbosity::normal);
+        console.report({Severity::error, {}, "usage", error.what()});
+        if (wants_json) print_failure_json(console);
         fmt::print(stderr, "See `kiln {}{}--help`.\n", command ? command->name : "", command ? " " : "");
         return ExitStatus::wrong_call;
     }

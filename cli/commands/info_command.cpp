@@ -16,6 +16,7 @@ bool changes_reading(const Setting& setting) {
 Description describe_file(const std::string& path, const ImportOptions& options, Diagnostics& diagnostics) {
     Workspace workspace;
     FileSource files(workspace.tree);
+    if (files.find_folder(path, ".")) return describe_folder(files, path, diagnostics);
     if (find_model_format(path)) {
         ImportContext context(workspace.imports, files, diagnostics, options, path);
         return describe_model(import_model(context), make_image_loader(files, diagnostics, path));
@@ -48,7 +49,7 @@ ExitStatus run_info(const Arguments& arguments, Console& console) {
 Command info_command() {
     Command command{
         .name = "info",
-        .summary = "Describe a model, an image or a pack",
+        .summary = "Describe a model, an image or a pack, or list the sources in a folder or archive",
         .usages = {"FILE [--json]"},
         .most_positionals = 1,
         .options = {{"json", "", "Print one JSON object"}, {"strict", "", "Treat warnings as errors"}},

@@ -24,6 +24,15 @@ std::string flag_value(const Option& option, const std::string& given) {
     return *value ? "true" : "false";
 }
 
+// What `-o $OUT --strict` leaves as the value when the variable is unset.
+bool names_option(const Command& command, std::string_view word) {
+    if (!word.starts_with("--")) return false;
+    word = word.substr(2, word.find('=') - 2);
+    return std::ranges::any_of(command.options, [&](const Option& option) {
+        return word == option.name || (word.starts_with("no-") && word.substr(3) == option.name);
+    });
+}
+
 [[noreturn]] void refuse_unknown_option(const Command& command, const std::string& word) {
     std::vector<std::string> known;
     for (const Option& option : command.options) {
@@ -63,6 +72,7 @@ Arguments parse_arguments(const Command& command, std::vector<std::string> words
     for (std::size_t i = 0; i < declared.size(); ++i) {
         const Option& option = command.options[i];
         for (const std::string& value : declared[i]->results()) {
+            if (names_option(command, value)) throw UsageError("--{} needs a value before {}", option.name, value);
             arguments.options[option.name].push_back(option.value_name.empty() ? flag_value(option, value) : value);
         }
     }

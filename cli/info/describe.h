@@ -24,6 +24,8 @@ struct Description {
 // `load` is for telling whether an image in a bump slot is a height map or a normal map.
 Description describe_model(const ImportedModel& model, const ImageLoader& load);
 Description describe_image(const ImportedImage& imported);
+// Lists what `kiln cook` would start from in a folder or an archive, and imports none of it.
+Description describe_folder(FileSource& files, const std::string& path, Diagnostics& diagnostics);
 Description describe_pack(const pack::PackFile& file);
 
 }  // namespace kiln

@@ -18,7 +18,16 @@ std::string fold_name(std::string_view name) {
                      &folded, static_cast<utf8proc_option_t>(UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD));
     if (size < 0) return to_lower(name);  // not UTF-8
     const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(folded, std::free);
-    return {reinterpret_cast<const char*>(folded), static_cast<std::size_t>(size)};
+    std::string plain;
+    for (const char c : std::string_view(reinterpret_cast<const char*>(folded), static_cast<std::size_t>(size))) {
+        // A no-break space matches a plain one.
+        if (c == '\xA0' && plain.ends_with('\xC2')) {
+            plain.back() = ' ';
+        } else {
+            plain += c;
+        }
+    }
+    return plain;
 }
 
 }  // namespace kiln

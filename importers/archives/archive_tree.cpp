@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/base/lfs_pointer.h"
 #include "formats/base/paths.h"
 #include "formats/base/strings.h"
 #include "importers/archives/zip_archive.h"
@@ -40,7 +41,8 @@ ArchiveTree::Place ArchiveTree::locate(const std::string& path, bool enter) {
             if (depth == deepest_archive) {
                 fail({name}, "past-limit", "kiln opens archives {} deep, and this one lies deeper", deepest_archive);
             }
-            return std::make_shared<ZipArchive>(name, holder ? holder->read(entry) : files_.read(entry));
+            return std::make_shared<ZipArchive>(
+                name, refuse_lfs_pointer(holder ? holder->read(entry) : files_.read(entry), name));
         };
         if (ZipArchive* archive = archives_.get(name, open).get()) {
             holder = archive;
@@ -54,7 +56,7 @@ ArchiveTree::Place ArchiveTree::locate(const std::string& path, bool enter) {
 
 Blob ArchiveTree::read(const std::string& path) {
     const Place place = locate(path, false);
-    return place.archive ? place.archive->read(place.entry) : files_.read(path);
+    return refuse_lfs_pointer(place.archive ? place.archive->read(place.entry) : files_.read(path), path);
 }
 
 const Listing* ArchiveTree::list(const std::string& folder) {

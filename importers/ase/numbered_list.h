@@ -32,6 +32,16 @@ public:
         }
     }
 
+    // Whether the numbers name every place once. Ask before take().
+    bool is_numbered_well() const {
+        std::vector<bool> seen(numbers_.size());
+        for (const std::uint32_t number : numbers_) {
+            if (number >= seen.size() || seen[number]) return false;
+            seen[number] = true;
+        }
+        return true;
+    }
+
     std::vector<Entry> take() {
         if (std::ranges::is_sorted(numbers_)) return std::move(entries_);
         std::vector<Entry> placed(entries_.size());

@@ -143,7 +143,7 @@ private:
         if (start.is("*LIGHTOBJECT")) object.light.emplace();
         if (start.is("*SHAPEOBJECT")) in_.diagnostics.dropped(in_.locate(start), "the lines of shapes");
         bool has_matrix = false;
-        in_.block([&](const Token& keyword) {
+        const auto statement = [&](const Token& keyword) {
             if (keyword.is("*NODE_NAME")) object.name = in_.text();
             if (keyword.is("*NODE_PARENT")) object.parent = in_.text();
             // A second matrix is the target's.
@@ -160,7 +160,8 @@ private:
                 in_.diagnostics.dropped(in_.locate(keyword),
                                         "animations of visibility and of camera and light settings");
             }
-        });
+        };
+        in_.block(statement, is_top_level);
         document_.objects.push_back(std::move(object));
         if (document_.objects.size() > limit(Limit::instances))
             check_limit(Limit::instances, document_.objects.size(), in_.locate(start));
@@ -180,7 +181,7 @@ private:
     void parse_frames(Object& object) {
         in_.block([&](const Token& keyword) {
             if (!keyword.is("*MESH")) return;
-            object.frames.push_back(parse_mesh(in_));
+            object.frames.push_back(parse_mesh(in_, true));
             Mesh& mesh = object.frames.back().mesh;
             if (object.frames.size() > 1) mesh = {.points = std::move(mesh.points)};
         });

@@ -84,13 +84,18 @@ void plain_normal_statement(PlainCursor& cursor, NormalPiece& piece) {
 
 class MeshParser {
 public:
-    explicit MeshParser(StatementReader& in) : in_(in) {}
+    MeshParser(StatementReader& in, bool is_frame) : in_(in), is_frame_(is_frame) {}
 
     MeshBlock parse() {
+        start_ = in_.peek().offset;
         in_.block([&](const Token& keyword) { statement(keyword); });
         Mesh& mesh = result_.mesh;
-        mesh.points = geometry_.values.take();
+        mesh.points = take_values(geometry_.values, "vertex");
         const std::vector<Face> faces = geometry_.faces.take();
+        if (faces.empty() && !mesh.points.empty() && !is_frame_) {
+            in_.diagnostics.warn(in_.file().locate(start_), "no-geometry",
+                                 "a mesh has vertices but no faces; left out");
+        }
         mesh.corners = checked_corners(faces, mesh.points.size(), "vertex");
         for (const Face& face : faces) {
             mesh.face_materials.push_back(face.material);
@@ -287,6 +292,16 @@ private:
         }
     }
 
+    template <class Value>
+    std::vector<Value> take_values(NumberedList<Value>& values, std::string_view what) const {
+        if (!values.is_numbered_well()) {
+            in_.diagnostics.warn(
+                in_.file().locate(start_), "bad-numbering",
+                "a mesh repeats or skips a {} number; they are counted in order, so faces may be wrong", what);
+        }
+        return values.take();
+    }
+
     std::vector<std::uint32_t> checked_corners(const std::vector<Face>& faces, std::size_t count,
                                                std::string_view what) const {
         std::vector<std::uint32_t> indices;
@@ -306,7 +321,7 @@ private:
     template <class Value>
     Attribute<Value> attribute(IndexedList<Value>& stored, std::string_view what) const {
         const Mesh& mesh = result_.mesh;
-        Attribute<Value> result{stored.values.take()};
+        Attribute<Value> result{take_values(stored.values, what)};
         if (result.values.empty()) return {};
         result.indices = checked_corners(stored.faces.take(), result.values.size(), what);
         if (result.indices.empty() && result.values.size() == mesh.points.size()) result.indices = mesh.corners;
@@ -320,6 +335,8 @@ private:
     }
 
     StatementReader& in_;
+    bool is_frame_;
+    std::size_t start_ = 0;
     MeshBlock result_;
     IndexedList<Vec3> geometry_;
     std::map<std::uint32_t, IndexedList<Vec2>> uvs_;
@@ -333,8 +350,8 @@ private:
 
 }  // namespace
 
-MeshBlock parse_mesh(StatementReader& in) {
-    return MeshParser(in).parse();
+MeshBlock parse_mesh(StatementReader& in, bool is_frame) {
+    return MeshParser(in, is_frame).parse();
 }
 
 void parse_soft_skins(StatementReader& in, std::vector<Object>& objects) {

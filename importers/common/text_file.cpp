@@ -106,6 +106,24 @@ std::string from_windows_1252(std::string_view bytes) {
     return text;
 }
 
+// Text copied from a web page or a chat has no-break spaces between its words. Those in quotes are meant.
+Blob with_plain_spaces(const Blob& contents) {
+    constexpr std::string_view no_break_space = "\xC2\xA0";
+    const std::string_view text = contents.text();
+    if (text.find(no_break_space) == std::string_view::npos) return contents;
+    std::string plain;
+    plain.reserve(text.size());
+    bool in_quotes = false;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const char c = text[i];
+        const bool replaced = !in_quotes && text.substr(i).starts_with(no_break_space);
+        plain += replaced ? ' ' : c;
+        if (replaced) ++i;
+        in_quotes = c == '"' ? !in_quotes : in_quotes && c != '\n' && c != '\r';
+    }
+    return Blob::own(std::move(plain));
+}
+
 Blob without_prefix(const Blob& text, std::string_view prefix) {
     return text.text().starts_with(prefix) ? text.slice(prefix.size(), text.size() - prefix.size()) : text;
 }
@@ -118,6 +136,7 @@ TextFile::TextFile(std::string path, const Blob& contents) : path_(std::move(pat
     // DOS editors end a file with Ctrl-Z, and some exporters write their buffer's closing NUL.
     text_ = text_.slice(0, text().find_last_not_of(std::string_view("\x1A\0", 2)) + 1);
     if (!is_utf8(text())) text_ = Blob::own(from_windows_1252(text()));
+    text_ = with_plain_spaces(text_);
 }
 
 Location TextFile::locate(std::size_t offset) const {

@@ -48,7 +48,8 @@ ImportedImage read_image(ByteSpan bytes, const std::string& path, Diagnostics& d
     const std::string format(image_format_of(bytes));
     if (format.empty()) {
         fail({.file = path, .offset = 0}, "unknown-image",
-             "{}; kiln reads TGA, SGI, TIFF, PNG, JPEG, BMP, PSD, HDR, GIF, DDS and KTX2",
+             "{}; kiln reads TGA, SGI, TIFF, PNG, JPEG, BMP, PSD, HDR, GIF, DDS and KTX2, and knows models by the "
+             "endings that `kiln --help` lists",
              bytes.empty() ? "the file is empty" : "the file does not start like a known kind of image");
     }
     if (format == "dds" || format == "ktx2") {

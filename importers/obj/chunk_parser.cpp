@@ -136,8 +136,9 @@ private:
         add_face();
     }
 
-    // False if the statement cannot have that many numbers. Those past `count` are 0.
+    // False if the statement cannot have such numbers. Those past `count` are 0.
     bool add_value(Channel channel, const float* numbers, std::size_t count) {
+        if (std::any_of(numbers, numbers + count, [](float value) { return is_too_large(value); })) return false;
         if (channel == uv_channel) {
             if (count < 1 || count > 3) return false;
             chunk_.uvs.emplace_back(numbers[0], 1 - numbers[1]);

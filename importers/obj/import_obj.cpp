@@ -24,11 +24,25 @@ constexpr float unstated_crease_angle = 50 * std::numbers::pi_v<float> / 180;
 std::string describe_unkept(const std::string& keyword) {
     if (keyword == "l") return "lines";
     if (keyword == "p") return "points";
+    if (keyword == polypaint_keyword) return "ZBrush's #MRGB colours";
     for (const std::string_view curve :
          split_words("vp cstype deg bmat step curv curv2 surf parm trim hole scrv sp end con")) {
         if (keyword == curve) return "free-form curves and surfaces";
     }
     return fmt::format("'{}' statements", excerpt(keyword));
+}
+
+// Passing over such a line would shift every later index, or lose a face.
+void refuse_damaged(const Statement& statement, const TextFile& file) {
+    const std::string& keyword = statement.keyword;
+    if (keyword.find(zero_run) != std::string::npos || statement.rest.find(zero_run) != std::string::npos) {
+        fail(file.locate(statement.offset), "damaged", "this line holds a run of zero bytes; the file is damaged");
+    }
+    const std::string_view start = std::string_view(keyword).substr(0, keyword.find_first_of("0123456789+-.,"));
+    if (start == "v" || start == "vt" || start == "vn" || start == "f") {
+        fail(file.locate(statement.offset), "syntax", "expected a space after '{}' but found '{}'", start,
+             excerpt(keyword));
+    }
 }
 
 // Walks the directives, giving each run of faces its node, material and smoothing group.
@@ -66,6 +80,7 @@ private:
     };
 
     void obey(const Statement& statement) {
+        refuse_damaged(statement, file_);
         const std::string& keyword = statement.keyword;
         const std::string_view name = name_in(statement.rest);
         if (keyword == "o") {

@@ -56,7 +56,7 @@ private:
         } else if (option == "-t" || option == "-mm") {
             const Vec3 neutral(0, option == "-mm" ? 1 : 0, 0);
             if (take_numbers(option == "-mm" ? 2 : 3, neutral) != neutral) options_.ignored.push_back(option);
-        } else if (next_ < words_.size()) {
+        } else if (next_ + (options_.name.empty() ? 1 : 0) < words_.size()) {
             const std::string value = to_lower(words_[next_++]);
             if (option == "-clamp") options_.clamp = value == "on";
             if (option == "-imfchan") options_.channel = value[0];

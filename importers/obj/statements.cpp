@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 #include <vector>
 
 #include "formats/base/strings.h"
@@ -20,8 +21,22 @@ std::string_view take_line(std::string_view text, std::size_t& position) {
     return trim(line);
 }
 
-bool continues(std::string_view line) {
-    return line.ends_with('\\') && line.find('#') == std::string_view::npos;
+// A folder's name may end a line too, as in "map_Kd C:\art\", and must not swallow the statement that comes next.
+bool continues(std::string_view line, std::string_view following) {
+    if (!line.ends_with('\\') || line.find('#') != std::string_view::npos) return false;
+    std::size_t position = 0;
+    const std::vector<std::string_view> words = split_words(take_line(following, position));
+    constexpr auto keywords = std::to_array<std::string_view>(
+        {"v", "vt", "vn", "f", "usemtl", "newmtl", "ka", "kd", "ks", "ke", "ns", "d", "illum", "bump"});
+    if (words.size() < 2) return true;
+    const std::string first = to_lower(words[0]);
+    return !first.starts_with("map_") && std::ranges::find(keywords, first) == keywords.end();
+}
+
+// Some exporters write the NUL that ends each of their strings.
+std::string without_lone_nuls(std::string line) {
+    if (line.find(zero_run) == std::string::npos) std::ranges::replace(line, '\0', ' ');
+    return line;
 }
 
 void add_number(NumberList& list, std::string_view word) {
@@ -31,7 +46,7 @@ void add_number(NumberList& list, std::string_view word) {
     } else if (list.count == list.values.size()) {
         list.fault = "there are too many numbers";
     } else {
-        list.values[list.count++] = *value;
+        list.values[list.count++] = is_too_large(*value) ? std::numeric_limits<float>::infinity() : *value;
     }
 }
 
@@ -41,11 +56,14 @@ Statement read_statement(std::string_view text, std::size_t& position) {
     std::string_view line = take_line(text, position);
     if (line.starts_with("\xEF\xBB\xBF")) line = trim(line.substr(3));  // a byte order mark left by joining files
     Statement statement{.offset = static_cast<std::size_t>(line.data() - text.data())};
+    if (line.starts_with(polypaint_keyword)) statement.keyword = polypaint_keyword;
     if (line.empty() || line[0] == '#') return statement;
     std::string joined;
-    for (; continues(line); line = take_line(text, position))
+    for (; continues(line, text.substr(position)); line = take_line(text, position))
         joined.append(trim(line.substr(0, line.size() - 1))).push_back(' ');
-    const std::string_view whole = trim(joined.append(line));
+    joined = without_lone_nuls(std::move(joined.append(line)));
+    const std::string_view whole = trim(joined);
+    if (whole.starts_with('#')) return statement;
     const std::string_view keyword(whole.begin(), std::ranges::find_if(whole, is_space));
     statement.keyword = to_lower(keyword);
     statement.rest = trim(whole.substr(keyword.size()));

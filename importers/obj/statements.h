@@ -1,11 +1,17 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <string>
 #include <string_view>
 
 // The line syntax that OBJ and MTL share.
 namespace kiln::obj {
+
+// ZBrush writes its vertex colours in comments that start with this. Each is a statement with no rest.
+inline constexpr std::string_view polypaint_keyword = "#MRGB";
+// What a block of a file that was never written looks like.
+inline constexpr std::string_view zero_run("\0\0\0\0\0\0\0\0", 8);
 
 struct Statement {
     std::string keyword;  // in lower case; empty for a blank line or a comment
@@ -25,6 +31,11 @@ std::string_view without_comment(std::string_view rest);
 std::string_view name_in(std::string_view rest);
 // What to try if such a name matches nothing: the part before " #".
 std::string_view before_possible_comment(std::string_view name);
+
+// Scanners write the largest float for a point that they missed. Such a number counts as infinite.
+inline bool is_too_large(float value) {
+    return std::abs(value) > 1e18F && std::isfinite(value);
+}
 
 struct NumberList {
     std::array<float, 8> values{};  // may not be finite

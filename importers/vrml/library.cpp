@@ -6,29 +6,6 @@
 #include "importers/vrml/parser.h"
 
 namespace kiln::vrml {
-namespace {
-
-// Text copied from a web page has no-break spaces between its words. Those in strings are meant.
-TextFile with_plain_spaces(TextFile file) {
-    constexpr std::string_view no_break_space = "\xC2\xA0";
-    const std::string_view text = file.text();
-    if (text.find(no_break_space) == std::string_view::npos) return file;
-    std::string plain;
-    bool in_string = false;
-    bool in_comment = false;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        const char c = text[i];
-        const bool replaced = !in_string && text.substr(i).starts_with(no_break_space);
-        plain += replaced ? ' ' : c;
-        if (replaced) ++i;
-        if (in_string && c == '\\' && i + 1 < text.size()) plain += text[++i];
-        if (c == '"' && !in_comment) in_string = !in_string;
-        if (!in_string) in_comment = c == '#' || (in_comment && c != '\n' && c != '\r');
-    }
-    return {file.path(), Blob::own(std::move(plain))};
-}
-
-}  // namespace
 
 std::string_view url_path(std::string_view url) {
     constexpr std::string_view file_scheme = "file:";
@@ -44,8 +21,7 @@ const Document& Library::load(const std::string& path) {
     if (const auto found = documents_.find(key); found != documents_.end()) return found->second;
     Blob contents = context.files.read(path);
     if (is_gzip(contents.bytes())) contents = inflate_bytes(contents.bytes(), {.file = path});
-    Document& document =
-        documents_.emplace(key, Document{.text = with_plain_spaces(TextFile(path, contents))}).first->second;
+    Document& document = documents_.emplace(key, Document{.text = TextFile(path, contents)}).first->second;
     parse_document(document, *this);
     document.open = false;
     return document;

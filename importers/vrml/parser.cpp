@@ -222,7 +222,12 @@ private:
             const Value* read = value(name.text, type->second);
             // The last of a repeated field counts. An instance, which may have very many, sees to that when it expands.
             if (element.type != Type::instance) {
-                std::erase_if(element.fields, [&](const Field& each) { return each.value && each.name == name.text; });
+                std::erase_if(element.fields, [&](const Field& each) {
+                    if (!each.value || each.name != name.text) return false;
+                    library_.report.dropped(each.value->place, "the nodes of a field that is written again",
+                                            each.value->nodes.size());
+                    return true;
+                });
             }
             element.fields.push_back({name.text, read});
         }

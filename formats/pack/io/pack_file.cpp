@@ -1,6 +1,7 @@
 #include "formats/pack/io/pack_file.h"
 
 #include "formats/base/files.h"
+#include "formats/base/lfs_pointer.h"
 #include "formats/base/strings.h"
 #include "formats/pack/io/compression.h"
 
@@ -28,7 +29,7 @@ std::string list_names(const Reader& pack, const std::vector<const AssetEntry*>&
 
 }  // namespace
 
-PackFile::PackFile(const std::string& path) : PackFile(path, read_file(path)) {}
+PackFile::PackFile(const std::string& path) : PackFile(path, refuse_lfs_pointer(read_file(path), path)) {}
 
 PackFile::PackFile(std::string path, Blob contents)
     : path_(std::move(path)), contents_(std::move(contents)), reader_(open_reader(contents_, path_)) {}

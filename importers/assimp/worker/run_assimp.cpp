@@ -67,7 +67,11 @@ std::optional<std::uint32_t> number_after(std::string_view text, std::string_vie
 
 [[noreturn]] void fail_as_assimp_did(std::string_view message, const Source& source) {
     Location location = source.whole();
-    location.line = number_after(message, "(line ", 10).value_or(number_after(message, "Line ", 10).value_or(0));
+    for (const std::string_view label : {"Line ", ", line ", "(line "}) {
+        location.line = number_after(message, label, 10).value_or(location.line);
+    }
+    // Its FBX reader places a word that ends a line at the start of the next.
+    if (location.line > 1 && number_after(message, ", col ", 10) == 0U) --location.line;
     location.offset = number_after(message, "(offset 0x", 16);
     fail(location, "bad-model", "Assimp cannot read it: {}", trim(message.substr(0, 300)));
 }
