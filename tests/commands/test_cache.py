@@ -133,9 +133,9 @@ def test_another_build_of_either_program_cooks_everything(art, program):
 
 def test_moving_the_sources_cooks_nothing_and_replays_warnings_for_the_new_place(monkeypatch, tmp_path):
     model("one/art/props/a.obj", f"{tmp_path}/artist/gone.tga")
-    model("one/art/b.obj", "../shared/b.tga")
+    model("one/art/b.obj", "../common/b.tga")
     model("one/art/c.obj", "c.tga")
-    picture("one/shared/b.tga", 1)
+    picture("one/common/b.tga", 1)
     picture("one/library/c.tga", 2)
     md5_mesh("one/art/d.md5mesh", "models/nowhere")
     monkeypatch.chdir("one")
