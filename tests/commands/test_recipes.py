@@ -28,10 +28,10 @@ def test_a_recipe_gives_the_bytes_that_the_same_flags_give():
 
 def test_paths_and_names_start_at_the_recipe_wherever_kiln_runs():
     write_model("game/art/a.obj", texture="wall.png")
-    write_picture("shared/wall.png")
+    write_picture("common/wall.png")
     write_picture("game/art/flat.png")
     write_picture("game/maps/rough.png", shade=9)
-    write("game/kiln.toml", PACK + 'root = "../shared"\n[[rule]]\nmatch = "flat.png"\npack = "g=maps/rough.png:r"\n')
+    write("game/kiln.toml", PACK + 'root = "../common"\n[[rule]]\nmatch = "flat.png"\npack = "g=maps/rough.png:r"\n')
     packs = []
     for folder, arguments in [(".", ["game"]), (".", [Path("game/kiln.toml").resolve()]), ("game/art", [])]:
         assert codes(build(*arguments, "--no-cache", cwd=folder)) == []
