@@ -58,10 +58,12 @@ void write_map(TextWriter& out, const ExportSource& source, const pack::TextureU
     const std::string_view keyword = is_sphere ? "refl -type sphere" : map_keyword(slot.role);
     if (keyword.empty() || slot.uv_set != 0) return diagnostics.dropped({}, "light, occlusion and cube maps in OBJ");
     const auto& [scale_u, shear_u, offset_u, shear_v, scale_v, offset_v] = slot.uv_transform;
-    if (shear_u != 0 || shear_v != 0) diagnostics.dropped({}, "the rotations of textures in OBJ");
+    const bool is_turned = shear_u != 0 || shear_v != 0;
+    if (is_turned) diagnostics.dropped({}, "texture transforms that turn or shear in OBJ");
     out.add("{}", keyword);
-    if (scale_u != 1 || scale_v != 1) out.add(" -s {} {} 1", scale_u, scale_v);
-    if (offset_u != 0 || scale_v + offset_v != 1) out.add(" -o {} {} 0", offset_u, 1 - scale_v - offset_v);
+    if (!is_turned && (scale_u != 1 || scale_v != 1)) out.add(" -s {} {} 1", scale_u, scale_v);
+    if (!is_turned && (offset_u != 0 || scale_v + offset_v != 1))
+        out.add(" -o {} {} 0", offset_u, 1 - scale_v - offset_v);
     if (slot.role == TextureRole::normal && slot.strength != 1) out.add(" -bm {}", slot.strength);
     if (open_texture_of(source, slot).info.wrap_u == Wrap::clamp) out.add(" -clamp on");
     out.add(" {}\n", textures.name_of(slot));

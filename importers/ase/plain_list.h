@@ -105,8 +105,6 @@ std::optional<std::vector<Piece>> read_plain_list(StatementReader& in, std::stri
     std::vector<Piece> pieces(starts.size() - 1);
     std::vector<char> plain(pieces.size());
     parallel_for_each(pieces.size(), [&](std::size_t i) {
-        const std::string_view own = text.substr(starts[i], starts[i + 1] - starts[i]);
-        if (own.find('{') != std::string_view::npos || own.find('"') != std::string_view::npos) return;
         PlainCursor cursor(text, starts[i], starts[i + 1]);
         while (cursor.next_statement()) read(cursor, pieces[i]);
         plain[i] = cursor.is_plain();

@@ -83,6 +83,7 @@ std::string_view without_comment(std::string_view rest) {
 }
 
 std::string_view name_in(std::string_view rest) {
+    if (rest.starts_with('"') && rest.find('"', 1) == rest.size() - 1) return rest.substr(1, rest.size() - 2);
     for (std::size_t hash = rest.find('#'); hash != std::string_view::npos; hash = rest.find('#', hash + 1)) {
         if ((hash == 0 || is_space(rest[hash - 1])) && hash + 1 < rest.size() && is_space(rest[hash + 1])) {
             return trim(rest.substr(0, hash));

@@ -100,6 +100,12 @@ def test_two_sources_of_one_name_are_refused():
     assert list(assets(cook("x", "x/a.obj"))) == ["a.obj"]
 
 
+def test_a_material_name_may_be_quoted_on_one_side_only():
+    write("a.mtl", 'newmtl "old oak"\nKd 1 0 0\n')
+    write("a.obj", f"mtllib a.mtl\nusemtl old oak\n{QUAD}")
+    assert [material["name"] for material in info("a.obj", "--strict")["materials"]] == ["old oak"]
+
+
 def test_a_limit_is_named_with_its_flag():
     write("a.obj", QUAD)
     assert "--limit triangles=N" in kiln("cook", "a.obj", "-o", "out.kpak", "--limit", "triangles=1", status=1).stderr

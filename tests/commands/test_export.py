@@ -90,6 +90,14 @@ def test_a_wheel_has_its_origin_at_its_pivot_and_any_level_exports():
     assert "no level 3" in kiln("export", pack, "--lod", "3", "-o", "car.glb", status=1).stderr
 
 
+def test_obj_says_that_it_cannot_turn_a_texture():
+    write_image("t.png", [[[1, 2, 3]]])
+    look = 'texture ImageTexture { url "t.png" } textureTransform TextureTransform { rotation 1.5708 }'
+    write("a.wrl", f"#VRML V2.0 utf8\nShape {{ appearance Appearance {{ {look} }} geometry Box {{}} }}")
+    assert "[dropped]" in kiln("export", cook("a.wrl"), "-o", "a.obj").stderr
+    assert "map_Kd a-t.png" in Path("a.mtl").read_text()
+
+
 def test_files_stay_in_their_folder_whatever_the_assets_are_called():
     write("art/a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
     write("art/a.wrl", "#VRML V2.0 utf8\nShape { geometry Box {} }")
