@@ -1,6 +1,6 @@
 # kiln_sources(<target> <folder>...) adds the .cpp files directly in each folder.
 #
-# With CMAKE_UNITY_BUILD, which CI uses for clang-tidy and the sanitizers, each folder is one translation unit, so
+# With CMAKE_UNITY_BUILD, which the presets and clang-tidy use, each folder is one translation unit, so
 # file-local names must be unique within a folder. Files named *_simd.cpp include themselves once per CPU target
 # and always compile alone.
 function(kiln_sources target)

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 find_package(tinyobjloader REQUIRED)
 include(GoogleTest)
 
-# Unit tests mirror the source folders. They compile unoptimised and a folder at a time, which is far quicker.
+# Unit tests mirror the source folders. They compile unoptimised, which halves their build time.
 add_executable(kiln-tests)
 foreach(top formats importers cookers cli runtime support)
     kiln_subfolders(folders ${top})
@@ -12,7 +12,6 @@ foreach(top formats importers cookers cli runtime support)
 endforeach()
 add_dependencies(kiln-tests kiln-import)
 target_compile_options(kiln-tests PRIVATE -O0)
-set_target_properties(kiln-tests PROPERTIES UNITY_BUILD ON)
 set_property(SOURCE support/test_files.cpp PROPERTY COMPILE_DEFINITIONS KILN_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(kiln-tests PRIVATE
     kiln::build
