@@ -242,6 +242,7 @@ def test_the_examples_that_init_comments_out_work():
     shown = [line.removeprefix("# ") if " = " in line or line == "# [[rule]]" else line for line in lines]
     assert shown != lines
     write("kiln.toml", "\n".join(shown))
+    Path("textures").mkdir()  # the example of a root
     assert height(assets(build()["outputs"][0])["art/hero.obj"]) == 0.01
 
 
