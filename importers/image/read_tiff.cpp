@@ -127,7 +127,8 @@ private:
             ramps, [&](const std::uint16_t* ramp) { return *std::max_element(ramp, ramp + count) > 255; });
         std::vector<std::array<float, 3>> palette(count);
         for (std::size_t i = 0; i < 3 * count; ++i) {
-            palette[i / 3][i % 3] = static_cast<float>(ramps[i % 3][i / 3]) / (wide ? 65535.0F : 255.0F);
+            const std::size_t entry = i / 3;
+            palette[entry][i % 3] = static_cast<float>(ramps[i % 3][entry]) / (wide ? 65535.0F : 255.0F);
         }
         return palette;
     }
