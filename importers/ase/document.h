@@ -40,7 +40,7 @@ struct StoredNormal {
 struct MeshBlock {
     std::int64_t tick = 0;
     Mesh mesh;  // in world space, with sound indices; face_materials holds material IDs, and weights name `bones`
-    std::vector<StoredNormal> normals;
+    std::vector<std::vector<StoredNormal>> normal_runs;  // in file order, as they were parsed; none is empty
     std::vector<std::string> bones;
 };
 

@@ -1,5 +1,7 @@
 #include "importers/ase/normals.h"
 
+#include <ranges>
+
 #include "formats/base/huge_pages.h"
 #include "formats/scene/transform.h"
 
@@ -9,10 +11,12 @@ namespace {
 Attribute<Vec3> normals_by_corner(const MeshBlock& block) {
     const Mesh& mesh = block.mesh;
     Attribute<Vec3> normals{.indices = std::vector<std::uint32_t>(mesh.corners.size(), no_index)};
-    normals.values.reserve(block.normals.size());
-    prefer_huge_pages(normals.values.data(), block.normals.size() * sizeof(Vec3));
+    std::size_t total = 0;
+    for (const std::vector<StoredNormal>& run : block.normal_runs) total += run.size();
+    normals.values.reserve(total);
+    prefer_huge_pages(normals.values.data(), total * sizeof(Vec3));
     std::vector<std::uint32_t> by_point(mesh.points.size(), no_index);
-    for (const StoredNormal& stored : block.normals) {
+    for (const StoredNormal& stored : std::views::join(block.normal_runs)) {
         const std::uint32_t index = append(normals.values, stored.normal);
         if (stored.face == no_index && stored.point < by_point.size()) by_point[stored.point] = index;
         if (stored.face >= mesh.face_count()) continue;
@@ -47,7 +51,7 @@ double agreement(const Mesh& mesh, const Attribute<Vec3>& normals, const Mat3& t
 }  // namespace
 
 bool adopt_normals(MeshBlock& block, const Mat4& world) {
-    if (block.normals.empty()) return true;
+    if (block.normal_runs.empty()) return true;
     Attribute<Vec3> normals = normals_by_corner(block);
     const Mat3 to_world = normal_matrix(world);
     const double as_world = agreement(block.mesh, normals, Mat3(1));

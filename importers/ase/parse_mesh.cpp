@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "formats/base/huge_pages.h"
 #include "formats/base/strings.h"
 #include "importers/ase/numbered_list.h"
 #include "importers/ase/plain_list.h"
@@ -165,14 +164,11 @@ private:
     }
 
     void normal_list() {
-        const auto pieces = read_plain_list<NormalPiece>(in_, "*MESH_FACENORMAL", plain_normal_statement);
+        auto pieces = read_plain_list<NormalPiece>(in_, "*MESH_FACENORMAL", plain_normal_statement);
         if (!pieces) return in_.block([&](const Token& keyword) { normal_statement(keyword); });
-        std::size_t total = 0;
-        for (const NormalPiece& piece : *pieces) total += piece.normals.size();
-        if (result_.normals.empty()) result_.normals.reserve(total);
-        prefer_huge_pages(result_.normals.data(), result_.normals.capacity() * sizeof(StoredNormal));
-        for (const NormalPiece& piece : *pieces)
-            result_.normals.insert(result_.normals.end(), piece.normals.begin(), piece.normals.end());
+        for (NormalPiece& piece : *pieces) {
+            if (!piece.normals.empty()) result_.normal_runs.push_back(std::move(piece.normals));
+        }
     }
 
     void uv_statement(const Token& keyword, std::uint32_t channel) {
@@ -242,14 +238,15 @@ private:
     void normal_statement(const Token& keyword) {
         if (keyword.is("*MESH_FACENORMAL")) {
             const std::uint32_t face = in_.index();
-            normal_face_ = result_.normals.empty() && face_normals_++ > 0 ? no_index : face;
+            normal_face_ = result_.normal_runs.empty() && face_normals_++ > 0 ? no_index : face;
         } else if (keyword.is("*MESH_VERTEXNORMAL")) {
             StoredNormal stored{normal_face_, in_.index()};
             bool repaired = false;
             for (int i = 0; i < 3; ++i)
                 stored.normal[i] = lenient_real("a normal is not a finite number; made anew", &repaired);
             if (repaired) stored.normal = Vec3(0);
-            result_.normals.push_back(stored);
+            if (result_.normal_runs.empty()) result_.normal_runs.emplace_back();
+            result_.normal_runs.back().push_back(stored);
         }
     }
 
