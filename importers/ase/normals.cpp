@@ -2,7 +2,6 @@
 
 #include <ranges>
 
-#include "formats/base/huge_pages.h"
 #include "formats/scene/transform.h"
 
 namespace kiln::ase {
@@ -11,14 +10,14 @@ namespace {
 Attribute<Vec3> normals_by_corner(const MeshBlock& block) {
     const Mesh& mesh = block.mesh;
     Attribute<Vec3> normals{.indices = std::vector<std::uint32_t>(mesh.corners.size(), no_index)};
-    std::size_t total = 0;
-    for (const std::vector<StoredNormal>& run : block.normal_runs) total += run.size();
-    normals.values.reserve(total);
-    prefer_huge_pages(normals.values.data(), total * sizeof(Vec3));
+    std::vector<std::uint32_t> last_at_point(mesh.points.size(), no_index);
     std::vector<std::uint32_t> by_point(mesh.points.size(), no_index);
     for (const StoredNormal& stored : std::views::join(block.normal_runs)) {
-        const std::uint32_t index = append(normals.values, stored.normal);
-        if (stored.face == no_index && stored.point < by_point.size()) by_point[stored.point] = index;
+        if (stored.point >= mesh.points.size()) continue;
+        // The corners of a smooth vertex all repeat one normal.
+        std::uint32_t& index = last_at_point[stored.point];
+        if (index == no_index || normals.values[index] != stored.normal) index = append(normals.values, stored.normal);
+        if (stored.face == no_index) by_point[stored.point] = index;
         if (stored.face >= mesh.face_count()) continue;
         // Matched by vertex, since a mirrored node's corners are listed in another order than its normals.
         for (std::size_t corner = mesh.face_begin(stored.face); corner < mesh.face_end(stored.face); ++corner) {

@@ -18,12 +18,16 @@ public:
         entries_.push_back(std::move(entry));
     }
 
+    void reserve(std::size_t count) {
+        numbers_.reserve(count);
+        entries_.reserve(count);
+    }
+
     void add(const std::vector<NumberedList>& pieces) {
         std::size_t total = entries_.size();
         for (const NumberedList& piece : pieces) total += piece.entries_.size();
         if (entries_.empty()) {
-            numbers_.reserve(total);
-            entries_.reserve(total);
+            reserve(total);
             prefer_huge_pages(entries_.data(), total * sizeof(Entry));
         }
         for (const NumberedList& piece : pieces) {

@@ -67,6 +67,8 @@ struct NormalPiece {
     std::vector<StoredNormal> normals;
     std::uint32_t face = no_index;
     bool face_has_corners = true;
+
+    void reserve(std::size_t count) { normals.reserve(count); }
 };
 
 void plain_normal_statement(PlainCursor& cursor, NormalPiece& piece) {

@@ -63,14 +63,18 @@ public:
     }
 
     Vec3 vector(int components = 3) {
-        Vec3 value(0);
+        std::array<float, 3> value{};
+        const char* at = at_;
         for (int i = 0; i < components; ++i) {
-            skip_space();
-            const char* stop = scan_decimal(at_, end_, value[i]);
-            at_ = stop ? stop : at_;
-            plain_ &= stop && is_space(*at_);
+            while (is_space(*at)) ++at;
+            at = scan_decimal(at, end_, value[i]);
+            if (!at || !is_space(*at)) {
+                give_up();
+                return {};
+            }
         }
-        return value;
+        at_ = at;
+        return {value[0], value[1], value[2]};
     }
 
 private:
@@ -86,13 +90,26 @@ private:
     bool plain_ = true;
 };
 
+// Most lists are short. A long one is searched in parallel.
+inline std::size_t find_list_end(std::string_view text, std::size_t from) {
+    constexpr std::size_t window = std::size_t{1} << 20;
+    for (std::size_t count = 1; from < text.size(); from += count * window, count = 8) {
+        std::vector<std::size_t> found(count);
+        parallel_for_each(count, [&](std::size_t i) {
+            found[i] = text.substr(0, from + (i + 1) * window).find('}', from + i * window);
+        });
+        if (const std::size_t first = std::ranges::min(found); first != std::string_view::npos) return first;
+    }
+    return std::string_view::npos;
+}
+
 // Splits the block that follows at `entry_keyword`, and calls read(cursor, piece) for each statement of each piece.
 // Returns the pieces in order, having taken the block; or nothing, having taken nothing.
 template <class Piece, class Read>
 std::optional<std::vector<Piece>> read_plain_list(StatementReader& in, std::string_view entry_keyword, Read read) {
     constexpr std::size_t piece_size = std::size_t{256} * 1024;
     const std::string_view text = in.file().text();
-    const std::size_t close = in.peek().is("{") ? text.find('}', in.peek().offset) : std::string_view::npos;
+    const std::size_t close = in.peek().is("{") ? find_list_end(text, in.peek().offset) : std::string_view::npos;
     if (close == std::string_view::npos) return std::nullopt;
     std::vector<std::size_t> starts{in.peek().offset + 1};
     while (starts.back() < close) {
@@ -105,6 +122,8 @@ std::optional<std::vector<Piece>> read_plain_list(StatementReader& in, std::stri
     std::vector<Piece> pieces(starts.size() - 1);
     std::vector<char> plain(pieces.size());
     parallel_for_each(pieces.size(), [&](std::size_t i) {
+        constexpr std::size_t usual_line_size = 32;
+        pieces[i].reserve((starts[i + 1] - starts[i]) / usual_line_size);
         PlainCursor cursor(text, starts[i], starts[i + 1]);
         while (cursor.next_statement()) read(cursor, pieces[i]);
         plain[i] = cursor.is_plain();
