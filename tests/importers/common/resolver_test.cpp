@@ -31,7 +31,7 @@ Lookup look_up(std::string_view name, std::initializer_list<std::string> paths) 
 TEST(Resolver, RepairsNamesFromOtherMachines) {
     for (const char* name :
          {R"(maps\roof 1.png)", R"("D:\art\barn\MAPS\Roof 1.PNG")", R"(\\server\share\maps\roof 1.png)",
-          "file:///C:/work/maps/roof%201.png", "/home/artist/maps//./roof 1.png", "maps/roof 1.tga", "maps/roof 1"}) {
+          "file:///C:/farm/maps/roof%201.png", "/farm/scenes/maps//./roof 1.png", "maps/roof 1.tga", "maps/roof 1"}) {
         EXPECT_EQ(look_up(name, {"art/barn/maps/roof 1.png", "art/barn/roof 1.png"}).found, "art/barn/maps/roof 1.png")
             << name;
     }
